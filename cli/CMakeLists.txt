@@ -1,0 +1,6 @@
+proviso_library(cli FOLDERS commands report LINK proviso::agreason nlohmann_json::nlohmann_json CLI11::CLI11)
+target_compile_definitions(proviso_cli PRIVATE PROVISO_VERSION="${PROJECT_VERSION}")
+
+add_executable(proviso main.cpp)
+proviso_configure(proviso)
+target_link_libraries(proviso PRIVATE proviso::cli)

@@ -1,0 +1,12 @@
+#pragma once
+#include "cli/command.hpp"
+
+namespace proviso::cli {
+
+[[nodiscard]] Command check_command();
+[[nodiscard]] Command compose_command();
+[[nodiscard]] Command savings_command();
+[[nodiscard]] Command assume_command();
+[[nodiscard]] Command recheck_command();
+
+}  // namespace proviso::cli

@@ -1,0 +1,9 @@
+#include "cli/commands/commands.hpp"
+
+int main(int argc, char** argv) {
+  using namespace proviso::cli;
+  const std::vector commands{
+      check_command(), compose_command(), savings_command(), assume_command(), recheck_command(),
+  };
+  return dispatch("proviso", commands, argc, argv);
+}

@@ -1,0 +1,30 @@
+#pragma once
+#include <functional>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace proviso::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// Writes results to stdout at once. Throws lts::InputError if they cannot be written.
+void print(std::string_view text);
+void print_json(const Json& object);
+
+/// Writes diagnostics to stderr.
+void print_note(std::string_view text);
+
+/// Shows a line on stderr that the next output replaces. Does nothing unless stderr is a terminal.
+void print_status(std::string_view line);
+
+/// Replaces `path` whole with what `write` produces, or leaves it as it was. Throws lts::InputError.
+void replace_file(const std::string& path, const std::function<void(std::ostream&)>& write);
+
+/// "1,234 states", "1 state". A noun that ends in y gets "ies".
+[[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);
+[[nodiscard]] std::string grouped(std::uint64_t number);
+
+}  // namespace proviso::cli

@@ -1,0 +1,31 @@
+# The language level, warnings and sanitizers that every target shares.
+function(proviso_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC raises these inside libstdc++ and Boost once they are inlined into correct code.
+    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overread -Wno-stringop-overflow
+                                             -Wno-array-bounds -Wno-maybe-uninitialized -Wno-free-nonheap-object)
+  endif()
+  if(PROVISO_WERROR)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
+  if(PROVISO_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=${PROVISO_SANITIZE} -fno-sanitize-recover=all)
+    target_compile_definitions(${target} PRIVATE PROVISO_SANITIZED)
+    target_link_options(${target} PRIVATE -fsanitize=${PROVISO_SANITIZE})
+  endif()
+endfunction()
+
+# proviso_library(NAME FOLDERS sub... LINK library...): the .cpp files here and in FOLDERS become proviso::NAME.
+function(proviso_library name)
+  cmake_parse_arguments(ARG "" "" "FOLDERS;LINK" ${ARGN})
+  list(TRANSFORM ARG_FOLDERS APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${ARG_FOLDERS})
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(proviso_${name} STATIC ${sources})
+  add_library(proviso::${name} ALIAS proviso_${name})
+  proviso_configure(proviso_${name})
+  target_link_libraries(proviso_${name} PUBLIC ${ARG_LINK})
+endfunction()

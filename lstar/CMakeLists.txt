@@ -1,0 +1,1 @@
+proviso_library(lstar LINK Boost::headers)
