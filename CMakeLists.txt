@@ -22,6 +22,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(lts)
 add_subdirectory(lstar)
+add_subdirectory(solver)
 add_subdirectory(agreason)
 add_subdirectory(cli)
 

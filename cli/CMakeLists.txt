@@ -1,4 +1,4 @@
-proviso_library(cli FOLDERS commands report LINK proviso::agreason nlohmann_json::nlohmann_json CLI11::CLI11)
+proviso_library(cli FOLDERS commands report LINK proviso::agreason proviso::solver nlohmann_json::nlohmann_json CLI11::CLI11)
 target_compile_definitions(proviso_cli PRIVATE PROVISO_VERSION="${PROJECT_VERSION}")
 
 add_executable(proviso main.cpp)

@@ -8,5 +8,6 @@ namespace proviso::cli {
 [[nodiscard]] Command savings_command();
 [[nodiscard]] Command assume_command();
 [[nodiscard]] Command recheck_command();
+[[nodiscard]] Command solve_command();
 
 }  // namespace proviso::cli

@@ -1,0 +1,70 @@
+#pragma once
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include <z3++.h>
+
+#include "solver/policy/situation.hpp"
+#include "solver/policy/watchdog.hpp"
+
+namespace proviso::solver {
+
+enum class Outcome : std::uint8_t {
+  Sat,        ///< With a model that satisfies the original assertions.
+  Unsat,      ///< By steps that each keep satisfiability.
+  Rewritten,  ///< The goal was replaced.
+  Failed,     ///< The goal is as it was: the budget ran out, Z3 gave up, or its model was wrong.
+  Missing,    ///< This version of Z3 lacks the action.
+};
+
+struct Allowance {
+  std::uint64_t work = 0;  ///< In units of Z3's resource counter; 0 for no limit.
+  std::optional<Seconds> time;
+
+  /// What `action` may spend. With a clock, the time cuts short a search that Z3's counter all but misses.
+  [[nodiscard]] static Allowance of(const Action& action, const Situation& situation, bool has_clock);
+};
+
+/// Carries out actions on one formula. The soundness of every policy rests on this class alone.
+class Episode {
+ public:
+  Episode(const Preset& preset, const z3::expr_vector& assertions, const lts::Limits& limits);
+
+  [[nodiscard]] Observation observe();
+  /// Rewriting takes no notice of the allowance. Throws std::bad_alloc if Z3 runs out of memory.
+  [[nodiscard]] Outcome apply(const Action& action, const Allowance& allowance);
+
+  /// After Outcome::Sat.
+  [[nodiscard]] const z3::model& model() const { return *model_; }
+  /// After Outcome::Failed.
+  [[nodiscard]] const std::string& failure() const { return failure_; }
+  /// The time that went into evaluating models.
+  [[nodiscard]] Seconds checking_time() const { return checking_time_; }
+
+ private:
+  z3::goal& goal();
+  Outcome rewrite(const z3::tactic& tactic);
+  Outcome solve(z3::solver solver, bool on_original, const Allowance& allowance);
+  Outcome finish(const Allowance& allowance);
+  Outcome accept(const z3::model& model, const Allowance& allowance);
+  Outcome fail(std::string reason);
+
+  const Preset& preset_;
+  const lts::Limits& limits_;
+  z3::expr_vector assertions_;
+  std::optional<z3::goal> goal_;
+  bool rewritten_ = false;
+  std::optional<z3::model> model_;
+  std::string failure_;
+  Seconds checking_time_{};
+  Watchdog watchdog_;
+};
+
+/// The action's tactics in sequence, or nothing if this version of Z3 lacks a tactic or a parameter.
+[[nodiscard]] std::optional<z3::tactic> make_tactic(z3::context& context, const Action& action);
+
+/// Z3's resource counter: all the work done in the context so far.
+[[nodiscard]] std::uint64_t work_done(z3::context& context);
+
+}  // namespace proviso::solver

@@ -1,0 +1,165 @@
+#include "solver/script/assertion_stack.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <new>
+#include <string>
+
+namespace proviso::solver {
+namespace {
+
+struct ParserComplaint {
+  std::size_t line = 1;
+  std::size_t column = 0;
+  std::string cause;
+};
+
+/// Z3 writes: (error "line 3 column 14: unknown constant x")
+ParserComplaint read_complaint(std::string_view message) {
+  ParserComplaint complaint;
+  const auto read_after = [&](std::string_view label, std::size_t& number) {
+    const std::size_t at = message.find(label);
+    if (at == std::string_view::npos) return;
+    message = {std::from_chars(message.begin() + at + label.size(), message.end(), number).ptr, message.end()};
+  };
+  read_after("(error \"line ", complaint.line);
+  read_after(" column ", complaint.column);
+  if (message.starts_with(": ")) message.remove_prefix(2);
+  message = message.substr(0, std::min(message.find("\")\n"), message.find('\n')));
+  complaint.cause = message.substr(0, message.find_last_not_of(' ') + 1);
+  return complaint;
+}
+
+}  // namespace
+
+/// Parts of the script and text of ours between them, with the way back from a place in the whole to the script.
+class AssertionStack::Excerpt {
+ public:
+  void quote(Form form) { parts_.push_back({form, true}); }
+  void write(std::string_view text) { parts_.push_back({text, false}); }
+  void append(const Excerpt& more) { parts_.insert(parts_.end(), more.parts_.begin(), more.parts_.end()); }
+  [[nodiscard]] bool empty() const { return parts_.empty(); }
+
+  /// Z3's parser hands back nothing but assertions, so a term travels as `(assert (= term term))`.
+  void equate(const Excerpt& term) {
+    write("(assert (=");
+    append(term);
+    append(term);
+    write("))");
+  }
+
+  /// Each part begins a line. Z3 ends lines and comments at LF only, so a lone CR becomes one.
+  [[nodiscard]] std::string text() const {
+    std::string whole;
+    for (const Part& part : parts_) (whole += part.text) += '\n';
+    for (auto at = whole.find('\r'); at != std::string::npos; at = whole.find('\r', at + 1)) {
+      if (whole[at + 1] != '\n') whole[at] = '\n';
+    }
+    return whole;
+  }
+
+  [[nodiscard]] const char* origin(const ParserComplaint& complaint) const {
+    const std::string whole = text();
+    std::size_t offset = 0;
+    for (std::size_t line = 1; line < complaint.line && offset < whole.size(); ++line) {
+      offset = whole.find('\n', offset) + 1;
+    }
+    offset = std::min(offset + complaint.column, whole.find('\n', offset));
+    const char* place = nullptr;
+    for (const Part& part : parts_) {
+      if (part.is_quoted) place = part.text.data() + std::min(offset, part.text.size() - 1);
+      if (offset <= part.text.size() && place != nullptr) break;
+      offset -= std::min(offset, part.text.size() + 1);
+    }
+    return place;
+  }
+
+ private:
+  struct Part {
+    std::string_view text;
+    bool is_quoted;
+  };
+  std::vector<Part> parts_;
+};
+
+z3::expr_vector AssertionStack::parse_with(const Excerpt& equations) {
+  z3::expr_vector sides(context_);
+  if (pending_.empty() && equations.empty()) return sides;
+  Excerpt excerpt;
+  for (const Entry& entry : declarations_) excerpt.quote(entry.command);
+  for (const Entry& entry : pending_) excerpt.quote(entry.command);
+  excerpt.append(equations);
+  z3::expr_vector parsed(context_);
+  try {
+    parsed = context_.parse_string(excerpt.text().c_str());
+  } catch (const z3::exception& error) {
+    const ParserComplaint complaint = read_complaint(error.msg());
+    if (complaint.cause.find("out of memory") != std::string::npos) throw std::bad_alloc();
+    reader_.fail(excerpt.origin(complaint), complaint.cause);
+  }
+  auto next = static_cast<int>(std::ranges::count_if(declarations_, &Entry::is_assertion));
+  for (const Entry& entry : pending_) {
+    if (entry.is_assertion) assertions_.push_back(parsed[next++]);
+    if (!entry.is_assertion || entry.command.find(":named") != Form::npos) declarations_.push_back(entry);
+  }
+  pending_.clear();
+  while (next < static_cast<int>(parsed.size())) sides.push_back(parsed[next++].arg(0));
+  return sides;
+}
+
+z3::expr_vector AssertionStack::terms(std::span<const Form> forms) {
+  Excerpt equations;
+  for (const Form form : forms) {
+    Excerpt term;
+    term.quote(form);
+    equations.equate(term);
+  }
+  return parse_with(equations);
+}
+
+z3::expr_vector AssertionStack::constants() {
+  parse_pending();
+  Excerpt equations;
+  for (const Entry& entry : declarations_) {
+    const std::vector<Form> words = reader_.elements(entry.command);
+    if (words[0] != "declare-const" && (words[0] != "declare-fun" || !reader_.elements(words[2]).empty())) continue;
+    Excerpt term;
+    term.write("(as");
+    term.quote(words[1]);
+    term.quote(words.back());
+    term.write(")");
+    equations.equate(term);
+  }
+  return parse_with(equations);
+}
+
+z3::expr_vector AssertionStack::assertions() {
+  parse_pending();
+  z3::expr_vector all(context_);
+  for (const z3::expr& assertion : assertions_) all.push_back(assertion);
+  return all;
+}
+
+void AssertionStack::push(std::uint64_t levels) {
+  parse_pending();
+  if (levels > 0) scopes_.push_back({declarations_.size(), assertions_.size(), levels});
+  depth_ += levels;
+}
+
+bool AssertionStack::pop(std::uint64_t levels) {
+  parse_pending();
+  if (levels > depth_) return false;
+  depth_ -= levels;
+  while (levels > 0) {
+    Scope& scope = scopes_.back();
+    declarations_.resize(scope.declarations);
+    while (assertions_.size() > scope.assertions) assertions_.pop_back();
+    const std::uint64_t closed = std::min(levels, scope.levels);
+    levels -= closed;
+    scope.levels -= closed;
+    if (scope.levels == 0) scopes_.pop_back();
+  }
+  return true;
+}
+
+}  // namespace proviso::solver

@@ -1,0 +1,28 @@
+#include "solver/script/script.hpp"
+
+#include <chrono>
+
+#include "solver/script/interpreter.hpp"
+
+namespace proviso::solver {
+
+void run_script(const lts::Source& source, const Policy& policy, const lts::Limits& limits,
+                const ScriptListener& listener) {
+  const auto timed = [&](const z3::expr_vector& assertions) {
+    const auto began = std::chrono::steady_clock::now();
+    Decision decision = decide(assertions, policy, limits, {.use_clock = true});
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
+    listener.checked({decision.answer, decision.reason, decision.actions, taken.count(), decision.model_check_seconds});
+    return decision;
+  };
+  Z3_toggle_warning_messages(false);
+  z3::context context;
+  try {
+    Interpreter(context, source, timed, listener.respond).run();
+  } catch (const z3::exception& error) {
+    if (const char* stop = limits.stop_reason()) throw lts::Stopped(stop);
+    throw lts::Stopped(std::string("Z3 gave up: ") + error.msg());
+  }
+}
+
+}  // namespace proviso::solver
