@@ -6,7 +6,7 @@
 #include <fstream>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <malloc.h>
 #include <sched.h>
 #include <sys/resource.h>

@@ -51,6 +51,10 @@ class Budget {
   [[nodiscard]] const Limits& limits() const { return limits_; }
   [[nodiscard]] Work spent() const { return spent_; }
 
+  /// The states that searches under this budget have visited, abandoned ones included.
+  [[nodiscard]] std::uint64_t states() const { return states_; }
+  void count_states(std::uint64_t more) { states_ += more; }
+
   /// Throws Stopped, or unwinds to the attempt() whose allowance ran out.
   void charge(Work work) {
     spent_ += work;
@@ -70,6 +74,7 @@ class Budget {
   Limits limits_;
   std::function<void()> turn_;
   Work spent_ = 0;
+  std::uint64_t states_ = 0;
   Work next_poll_ = 0;
   Work ceiling_ = std::numeric_limits<Work>::max();
 };

@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace proviso::lts {
 namespace {

@@ -1,0 +1,79 @@
+#pragma once
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lts/base/buckets.hpp"
+#include "lts/base/diagnostic.hpp"
+#include "lts/lts.hpp"
+
+namespace proviso::lts {
+
+using ComponentId = std::uint32_t;
+
+/// Where a definition stands in its file.
+struct Origin {
+  std::shared_ptr<const Source> source;
+  std::size_t offset = 0;
+};
+
+struct Component {
+  std::string name;
+  SharedLts lts;
+  /// A property refuses no action of its alphabet: it only watches, and enters ERROR.
+  bool is_property = false;
+  Origin origin;
+};
+
+/// In a state where a preferred action is enabled, all others are dropped.
+struct Priority {
+  Alphabet actions;
+  bool low = false;
+  [[nodiscard]] bool prefers(ActionId action) const { return contains(actions, action) != low; }
+};
+
+/// The components [first, last) of a nested composite that hides actions and has a part with an END. Whether the
+/// composite has ended is judged on its own, before it meets the rest.
+struct Scope {
+  std::string name;
+  ComponentId first;
+  ComponentId last;
+};
+
+/// Components that synchronise on the actions their alphabets share.
+struct Network {
+  std::string name;
+  std::shared_ptr<Actions> actions;
+  std::vector<Component> components;
+  /// Inner scopes come before the scopes around them.
+  std::vector<Scope> scopes;
+  /// The target's own priority and hiding, which apply to the whole composition, in that order.
+  std::optional<Priority> priority;
+  Alphabet hidden;
+
+  /// Every action of every component, hidden ones included.
+  [[nodiscard]] Alphabet all_actions() const;
+  [[nodiscard]] Alphabet visible_actions() const;
+  [[nodiscard]] bool is_silent(ActionId action) const;
+  /// "tau" for every silent action.
+  [[nodiscard]] const std::string& shown_name(ActionId action) const;
+
+  /// FSP's rule: a stuck state is END if every component that has an END is in it, provided that the other
+  /// components know no visible action outside the alphabets of those. This is the proviso. Scopes must be sealed.
+  [[nodiscard]] bool can_end() const;
+
+  /// The components that have a safety check of their own: properties, and whatever else can enter ERROR.
+  [[nodiscard]] std::vector<ComponentId> safety_checks() const;
+
+  /// For each action, the components that know it, in order.
+  [[nodiscard]] Buckets<ComponentId> participants() const;
+
+  /// Adds the components and scopes of a network that has no priority and no hiding of its own.
+  void append(Network other);
+
+  /// Moves the target's own hiding into a scope, so that the network can be part of a larger one.
+  void close_hiding();
+};
+
+}  // namespace proviso::lts

@@ -1,0 +1,138 @@
+#include "lts/search/compose.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "lts/search/product.hpp"
+
+namespace proviso::lts {
+namespace {
+
+Lts build_lts(const Product& product, const Alphabet& kept, Budget& budget) {
+  budget.charge(product.setup_work());
+  Search search(product, {.graph = true});
+  search.run(budget);
+  const auto count = static_cast<StateId>(search.progress().states);
+  std::vector<Transition> transitions = search.take_transitions();
+  budget.charge(3 * transitions.size());
+  const AlphabetIndex position(kept);
+  std::vector<bool> is_end(count, true);
+  for (Transition& transition : transitions) {
+    is_end[transition.source] = false;
+    if (position[transition.action] == 0) transition.action = tau;
+  }
+  StateId end = no_state;
+  for (StateId state = 0; state < count; ++state) {
+    is_end[state] = is_end[state] && product.is_end(search.state(state));
+    if (is_end[state] && end == no_state) end = state;
+  }
+  for (Transition& transition : transitions) {
+    if (end != no_state && transition.target != error_state && is_end[transition.target]) transition.target = end;
+  }
+  return lts_from(std::move(transitions), count, 0, end, kept);
+}
+
+/// A product that yields each transition of the finished LTS once. Hiding can make two steps equal, and so can
+/// two ways into ERROR.
+class DistinctSteps {
+ public:
+  DistinctSteps(const Product& product, const Network& network)
+      : product_(product), silent_(network.actions->size()), width_(product.initial().size()) {
+    for (const ActionId action : network.all_actions()) {
+      silent_[action] = network.is_silent(action);
+      has_silent_ |= silent_[action];
+    }
+    silent_[tau] = true;
+    for (const Component& component : network.components) has_silent_ |= component.lts->has_tau();
+  }
+
+  [[nodiscard]] std::vector<Chunk> initial() const { return product_.initial(); }
+  [[nodiscard]] bool is_end(const Chunk* state) const { return product_.is_end(state); }
+
+  void expand(const Chunk* state, Successors& out) const {
+    const std::size_t first = out.count;
+    product_.expand(state, out);
+    if (out.faults.size() > 1) merge_faults(out.faults);
+    if (has_silent_) merge_silent_steps(first, out);
+  }
+
+ private:
+  void merge_faults(std::vector<Fault>& faults) const {
+    for (Fault& fault : faults) fault.action = silent_[fault.action] ? tau : fault.action;
+    std::ranges::sort(faults, {}, &Fault::action);
+    faults.erase(std::ranges::unique(faults, {}, &Fault::action).begin(), faults.end());
+  }
+
+  void merge_silent_steps(std::size_t first, Successors& out) const {
+    std::uint64_t seen = 0;  // A one-word Bloom filter spares most of the comparisons.
+    out.filter(first, [&](std::size_t index) {
+      if (!silent_[out.actions[index]]) return true;
+      const Chunk* const target = out.state(index);
+      const auto bit =
+          std::uint64_t{1} << (std::accumulate(target, target + width_, Chunk{0}) * 0x9E3779B97F4A7C15 >> 58U);
+      if ((std::exchange(seen, seen | bit) & bit) == 0) return true;
+      for (std::size_t kept = first; kept < out.count; ++kept) {
+        if (silent_[out.actions[kept]] && std::equal(target, target + width_, out.state(kept))) return false;
+      }
+      return true;
+    });
+  }
+
+  const Product& product_;
+  std::vector<bool> silent_;
+  std::size_t width_;
+  bool has_silent_ = false;
+};
+
+}  // namespace
+
+Lts compose(const Network& network, Budget& budget) {
+  if (network.components.size() == 1 && !network.priority && network.components.front().lts->end() != 0) {
+    return restrict_to(*network.components.front().lts, network.visible_actions());
+  }
+  const Network sealed = seal_scopes(network, budget);
+  return build_lts(Product(sealed), network.visible_actions(), budget);
+}
+
+Lts compose(std::vector<const Lts*> parts, const Alphabet& kept, Budget& budget) {
+  return build_lts(Product(std::move(parts)), kept, budget);
+}
+
+void measure(const Network& network, Budget& budget, Progress& size) {
+  const Network sealed = seal_scopes(network, budget);
+  if (sealed.can_end() || sealed.components.size() == 1) {  // Merging the ended states can merge transitions too.
+    const Lts lts = compose(sealed, budget);
+    size = {lts.state_count(), lts.edge_count()};
+    return;
+  }
+  const Product product(sealed);
+  const DistinctSteps space(product, sealed);
+  Search search(space, {});
+  const auto stop = run_until_stopped([&] { search.run(budget); });
+  size = search.progress();
+  if (stop) throw Stopped(*stop);
+}
+
+Network seal_scopes(const Network& network, Budget& budget) {
+  Network sealed = network;
+  sealed.scopes.clear();
+  for (const Scope& scope : network.scopes) {
+    Network inner{.actions = network.actions};
+    for (ComponentId id = scope.first; id < scope.last; ++id) {
+      if (sealed.components[id].lts) inner.components.push_back(std::exchange(sealed.components[id], {}));
+    }
+    sealed.components[scope.first] = {scope.name, share(build_lts(Product(inner), inner.all_actions(), budget))};
+  }
+  std::erase_if(sealed.components, [](const Component& component) { return !component.lts; });
+  return sealed;
+}
+
+void make_nestable(Network& network, Budget& budget) {
+  if (network.priority) {
+    network = {network.name, network.actions, {{network.name, share(compose(network, budget))}}};
+  } else if (!network.hidden.empty()) {
+    network.close_hiding();
+  }
+}
+
+}  // namespace proviso::lts

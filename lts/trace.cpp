@@ -1,0 +1,83 @@
+#include "lts/trace.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace proviso::lts {
+
+std::vector<ActionId> actions_of(const Trace& trace) {
+  std::vector<ActionId> word;
+  word.reserve(trace.size());
+  for (const Step& step : trace) word.push_back(step.action);
+  return word;
+}
+
+Replay::Replay(const Network& network, std::optional<ComponentId> check)
+    : network_(network), check_(check), participants_(network.participants()), states_(network.components.size()) {}
+
+bool Replay::is_present(ComponentId component) const {
+  return !check_ || component == *check_ || !network_.components[component].is_property;
+}
+
+std::span<const Edge> Replay::edges(ComponentId component) const {
+  if (states_[component] == error_state) return {};
+  return network_.components[component].lts->edges(states_[component]);
+}
+
+bool Replay::can_step(const std::function<bool(ActionId)>& wanted) const {
+  for (ComponentId component = 0; component < states_.size(); ++component) {
+    for (const Edge& edge : edges(component)) {
+      const auto agrees = [&](ComponentId other) { return !Lts::with_action(edges(other), edge.action).empty(); };
+      if (wanted(edge.action) && std::ranges::all_of(participants_[edge.action], agrees)) return true;
+    }
+  }
+  return false;
+}
+
+bool Replay::take(const Step& step) {
+  if (ended_ || step.moves.empty() || step.action >= network_.actions->size()) return false;
+  std::vector<ComponentId> expected;
+  if (step.action == tau) expected.push_back(step.moves.front().component);
+  for (const ComponentId component : participants_[step.action]) {
+    if (is_present(component)) expected.push_back(component);
+  }
+  if (!std::ranges::equal(expected, step.moves, {}, {}, &Move::component)) return false;
+  for (const Move& move : step.moves) {
+    if (move.component >= states_.size() || !is_present(move.component)) return false;
+    if (!std::ranges::binary_search(edges(move.component), Edge{step.action, move.target})) return false;
+  }
+  const auto preferred = [&](ActionId action) { return network_.priority->prefers(action); };
+  if (network_.priority && !preferred(step.action) && can_step(preferred)) return false;
+  for (const Move& move : step.moves) {
+    states_[move.component] = move.target;
+    ended_ |= move.target == error_state && (!check_ || move.component == *check_);
+  }
+  return true;
+}
+
+bool Replay::take(const Trace& trace) {
+  return std::ranges::all_of(trace, [&](const Step& step) { return take(step); });
+}
+
+bool Replay::is_deadlocked() const {
+  if (ended_ || can_step([](ActionId) { return true; })) return false;
+  for (ComponentId component = 0; component < states_.size(); ++component) {
+    const StateId end = network_.components[component].lts->end();
+    if (end != no_state && states_[component] != end) return true;
+  }
+  return !network_.can_end();
+}
+
+void confirm_violation(const Network& network, ComponentId check, const Trace& trace) {
+  Replay replay(network, network.priority ? std::nullopt : std::optional(check));
+  if (!replay.take(trace) || replay.states()[check] != error_state) {
+    throw std::logic_error("the trace found for " + network.components[check].name + " does not replay");
+  }
+}
+
+void confirm_deadlock(const Network& network, const Trace& trace) {
+  Replay replay(network);
+  if (!replay.take(trace) || !replay.is_deadlocked()) throw std::logic_error("the trace to deadlock does not replay");
+}
+
+}  // namespace proviso::lts
