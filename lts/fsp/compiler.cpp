@@ -1,0 +1,297 @@
+#include "lts/fsp/compiler.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "lts/fsp/label_maps.hpp"
+#include "lts/fsp/limits.hpp"
+#include "lts/fsp/process_builder.hpp"
+#include "lts/reduce/bisimulation.hpp"
+#include "lts/reduce/determinise.hpp"
+#include "lts/reduce/tau_shortcut.hpp"
+#include "lts/search/compose.hpp"
+
+namespace proviso::lts::fsp {
+namespace {
+
+/// Ends the whole compilation, where an InputError ends only one operand.
+struct Runaway : std::exception {
+  explicit Runaway(Diagnostic cause) : diagnostic(std::move(cause)) {}
+  Diagnostic diagnostic;
+};
+
+std::string name_of_instance(const Definition& definition, std::span<const Value> arguments) {
+  if (arguments.empty()) return std::string(definition.name.text);
+  return fmt::format("{}({})", definition.name.text, Evaluator::join(arguments, ","));
+}
+
+/// FSP's `deterministic`, which leaves a deterministic process as it is.
+Lts made_deterministic(Lts lts, Budget& budget) {
+  return lts.is_deterministic() ? std::move(lts) : minimise(determinise(lts, budget), budget);
+}
+
+void prefix_operands(std::span<Network> operands, std::span<const std::string> prefixes, const std::string& shown) {
+  for (Network& operand : operands) {
+    operand.name.insert(0, shown);
+    for (Scope& scope : operand.scopes) scope.name.insert(0, shown);
+    for (Component& component : operand.components) {
+      component.name.insert(0, shown);
+      component.lts = share(with_prefixes(*component.lts, prefixes, *operand.actions));
+    }
+  }
+}
+
+std::string shown_set(std::span<const std::string> labels) {
+  if (labels.size() == 1) return labels.front();
+  return fmt::format("{{{},{}{}}}", labels.front(), labels.size() > 2 ? "..," : "", labels.back());
+}
+
+}  // namespace
+
+/// One more level of definitions within definitions.
+class Compiler::Descent {
+ public:
+  Descent(Compiler& compiler, std::uint32_t offset) : compiler_(compiler) {
+    if (compiler.depth_ == max_instance_depth) {
+      throw Runaway(Diagnostic::at(*compiler.file_.source, offset,
+                                   fmt::format("this recursion does not end within {} levels", max_instance_depth)));
+    }
+    ++compiler.depth_;
+  }
+  Descent(const Descent&) = delete;
+  Descent& operator=(const Descent&) = delete;
+  ~Descent() { --compiler_.depth_; }
+
+ private:
+  Compiler& compiler_;
+};
+
+Compiler::Compiler(const Specification& file, const Overrides& overrides, std::shared_ptr<Actions> actions,
+                   Budget& budget)
+    : file_(file), actions_(std::move(actions)), budget_(budget), evaluator_(file, overrides, budget) {
+  for (const ProcessDefinition& definition : file.processes) processes_[definition.name.text] = &definition;
+  for (const CompositeDefinition& definition : file.composites) composites_[definition.name.text] = &definition;
+}
+
+std::vector<std::string> Compiler::targets() const {
+  std::vector<std::string> names;
+  names.reserve(file_.processes.size() + file_.composites.size());
+  for (const Definition& definition : file_.processes) names.emplace_back(definition.name.text);
+  for (const Definition& definition : file_.composites) names.emplace_back(definition.name.text);
+  return names;
+}
+
+std::string Compiler::default_target() const {
+  if (!file_.composites.empty()) return std::string(file_.composites.back().name.text);
+  return std::string(file_.processes.size() == 1 ? file_.processes.front().name.text : all_processes);
+}
+
+Network Compiler::compile(std::string_view target) {
+  errors_.clear();
+  instances_ = 0;
+  Network network{std::string(target), actions_};
+  try {
+    if (const auto found = composites_.find(target); found != composites_.end()) {
+      network = composite(*found->second, {});
+    } else if (processes_.contains(target) || target == all_processes) {
+      CompositeBody all;
+      for (const Definition& definition : file_.processes) {
+        if (definition.name.text != target && processes_.contains(target)) continue;
+        all.parts.push_back({.kind = CompositeBody::Kind::Call, .call = {definition.name}});
+      }
+      if (all.parts.empty()) throw InputError(*file_.source, 0, "the file defines no process");
+      Operands operands;
+      add_operands(all, nullptr, operands);
+      for (Network& operand : operands) network.append(std::move(operand));
+    } else {
+      throw InputError(fmt::format("there is no process or composite '{}'{}", target, did_you_mean(target, targets())),
+                       file_.source->name);
+    }
+  } catch (const Runaway& runaway) {
+    if (std::ranges::find(errors_, runaway.diagnostic) == errors_.end()) errors_.push_back(runaway.diagnostic);
+  }
+  if (!errors_.empty()) throw InputError(errors_);
+  return network;
+}
+
+void Compiler::warn(std::uint32_t offset, const std::function<std::string()>& message) {
+  if (warned_.size() < max_errors && warned_.insert(offset).second) {
+    warnings_.push_back(Diagnostic::at(*file_.source, offset, message()));
+  }
+}
+
+Network Compiler::single(Component component) const { return {component.name, actions_, {component}}; }
+
+Network Compiler::called(const Call& call, Environment environment) {
+  const Descent descent(*this, call.name.offset);
+  const std::string_view name = call.name.text;
+  if (++instances_ > max_components) {
+    throw Runaway(Diagnostic::at(*file_.source, call.name.offset,
+                                 fmt::format("the target has more than the limit of {} components", max_components)));
+  }
+  std::vector<Value> arguments;
+  arguments.reserve(call.arguments.size());
+  for (const Expression& argument : call.arguments) arguments.push_back(evaluator_.value(argument, environment));
+  const auto check_arity = [&](const Definition& definition) {
+    if (arguments.empty() || arguments.size() == definition.parameters.size()) return;
+    evaluator_.fail(call.name.offset, fmt::format("{} has {} parameter(s), but {} given; give all or none", name,
+                                                  definition.parameters.size(), arguments.size()));
+  };
+  if (const auto found = processes_.find(name); found != processes_.end()) {
+    check_arity(*found->second);
+    return single(process(*found->second, arguments));
+  }
+  if (const auto found = composites_.find(name); found != composites_.end()) {
+    check_arity(*found->second);
+    Network network = composite(*found->second, arguments);
+    if (!errors_.empty()) return network;
+    if (found->second->hiding && !network.priority) network.close_hiding();
+    make_nestable(network, budget_);
+    return network;
+  }
+  for (const AssertionDefinition& assertion : file_.assertions) {
+    if (assertion.is_constraint && assertion.name.text == name) {
+      throw Stopped(fmt::format("the target uses the constraint {}, and constraints are not compiled", name));
+    }
+  }
+  evaluator_.fail(call.name.offset,
+                  fmt::format("there is no process or composite '{}'{}", name, did_you_mean(name, targets())));
+}
+
+Component Compiler::process(const ProcessDefinition& definition, std::span<const Value> arguments) {
+  const std::string name = name_of_instance(definition, arguments);
+  if (const auto found = finished_.find({&definition, name}); found != finished_.end()) return found->second;
+  const Descent descent(*this, definition.name.offset);
+  Bindings bindings;
+  const Environment parameters = evaluator_.bind(definition.parameters, arguments, bindings);
+  const auto sequence_part = [&](const Call& call, Environment environment) {
+    const Descent deeper(*this, call.name.offset);
+    const Network part = called(call, environment);
+    if (!errors_.empty() && !processes_.contains(call.name.text)) throw InputError(std::vector<Diagnostic>());
+    return processes_.contains(call.name.text) ? part.components.front().lts : share(compose(part, budget_));
+  };
+  Lts lts = build_process(definition, parameters,
+                          {evaluator_, *actions_, sequence_part, std::bind_front(&Compiler::warn, this)});
+  if (!definition.relabels.empty())
+    lts = Relabelling(definition.relabels, evaluator_, parameters, *actions_).apply(lts);
+  if (definition.hiding) {
+    const Alphabet hidden = hidden_by(definition, lts.alphabet(), evaluator_, parameters, *actions_);
+    lts = restrict_to(lts, subtract(lts.alphabet(), hidden));
+  }
+  if (definition.property) {
+    if (!lts.is_deterministic()) {
+      evaluator_.fail(definition.name.offset,
+                      fmt::format("the property {} must be deterministic, but it has {}", name,
+                                  lts.has_tau() ? "a hidden action" : "two ways on from one state by the same action"));
+    }
+    lts = complete_with_error(lts);
+  }
+  if (definition.minimal) lts = minimise(lts, budget_);
+  if (definition.deterministic) lts = made_deterministic(std::move(lts), budget_);
+  return finished_[{&definition, name}] = {
+             name, share(std::move(lts)), definition.property, {file_.source, definition.name.offset}};
+}
+
+Network Compiler::composite(const CompositeDefinition& definition, std::span<const Value> arguments) {
+  Network network{name_of_instance(definition, arguments), actions_};
+  if (const auto found = finished_.find({&definition, network.name}); found != finished_.end()) {
+    return single(found->second);
+  }
+  Bindings bindings;
+  const Environment parameters = evaluator_.bind(definition.parameters, arguments, bindings);
+  Operands operands;
+  add_operands(definition.body, parameters, operands);
+  for (Network& operand : operands) network.append(std::move(operand));
+  if (!errors_.empty()) return network;
+  if (network.components.empty() && depth_ == 0) {
+    evaluator_.fail(definition.name.offset, fmt::format("{} has no components", network.name));
+  }
+  if (definition.priority || definition.hiding) {
+    const Alphabet visible = network.visible_actions();
+    if (definition.priority) {
+      network.priority = {matching(visible, evaluator_.texts(*definition.priority, parameters), *actions_),
+                          definition.priority_is_low};
+    }
+    network.hidden = hidden_by(definition, visible, evaluator_, parameters, *actions_);
+  }
+  if (!definition.deterministic && !definition.minimal && !definition.property && !definition.compose) return network;
+
+  Lts lts = compose(network, budget_);
+  if (definition.deterministic) {
+    lts = made_deterministic(std::move(lts), budget_);
+  } else if (definition.minimal) {
+    lts = minimise(shortcut_tau(std::move(lts), budget_), budget_);
+  }
+  if (definition.property) lts = complete_with_error(made_deterministic(std::move(lts), budget_));
+  return single(finished_[{&definition, network.name}] = {
+                    network.name, share(std::move(lts)), definition.property, {file_.source, definition.name.offset}});
+}
+
+void Compiler::add_operands(const CompositeBody& body, Environment environment, Operands& operands) {
+  const Descent descent(*this, body.offset);
+  const std::size_t first = operands.size();
+  try {
+    add_labelled(body, environment, operands);
+    if (!body.relabels.empty()) relabel(body, environment, std::span(operands).subspan(first));
+  } catch (const InputError& error) {
+    for (const Diagnostic& diagnostic : error.diagnostics()) {
+      if (errors_.size() + 1 >= max_errors) throw Runaway(diagnostic);
+      const auto same_place = [&](const Diagnostic& known) {
+        return known.line == diagnostic.line && known.column == diagnostic.column;
+      };
+      if (std::ranges::none_of(errors_, same_place)) errors_.push_back(diagnostic);
+    }
+  }
+}
+
+void Compiler::add_labelled(const CompositeBody& body, Environment environment, Operands& operands) {
+  const std::size_t first = operands.size();
+  if (body.labelling) {
+    Bindings bindings;
+    evaluator_.expand(*body.labelling, environment, bindings, [&](std::span<const Value> values, Environment inner) {
+      const std::size_t first_of_copy = operands.size();
+      add_unlabelled(body, inner, operands);
+      const std::string prefix = Evaluator::join(values);
+      prefix_operands(std::span(operands).subspan(first_of_copy), {&prefix, 1}, prefix + ":");
+    });
+  } else {
+    add_unlabelled(body, environment, operands);
+  }
+  if (!body.sharing) return;
+  const std::vector<std::string> prefixes = evaluator_.texts(*body.sharing, environment);
+  if (prefixes.empty()) evaluator_.fail(body.offset, "this set is empty, so nobody shares the process");
+  prefix_operands(std::span(operands).subspan(first), prefixes, shown_set(prefixes) + "::");
+}
+
+void Compiler::add_unlabelled(const CompositeBody& body, Environment environment, Operands& operands) {
+  using Kind = CompositeBody::Kind;
+  switch (body.kind) {
+    case Kind::Call:
+      return operands.push_back(called(body.call, environment));
+    case Kind::Conditional:
+      return add_operands(body.parts[evaluator_.number(body.condition, environment) != 0 ? 0 : 1], environment,
+                          operands);
+    case Kind::Parallel:
+      for (const CompositeBody& part : body.parts) add_operands(part, environment, operands);
+      return;
+    case Kind::Forall:
+      Bindings bindings;
+      evaluator_.expand(body.ranges, environment, bindings, [&](std::span<const Value>, Environment inner) {
+        add_operands(body.parts.front(), inner, operands);
+      });
+  }
+}
+
+void Compiler::relabel(const CompositeBody& body, Environment environment, std::span<Network> operands) {
+  const Relabelling relabelling(body.relabels, evaluator_, environment, *actions_);
+  for (Network& operand : operands) {
+    // Actions of a named composite that are merged afterwards did not synchronise inside it.
+    if (errors_.empty() && operand.components.size() > 1 && relabelling.merges(operand.visible_actions())) {
+      operand = single({operand.name, share(compose(operand, budget_))});
+    }
+    for (Component& component : operand.components) component.lts = share(relabelling.apply(*component.lts));
+  }
+}
+
+}  // namespace proviso::lts::fsp

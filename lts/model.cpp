@@ -1,0 +1,182 @@
+#include "lts/model.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <boost/algorithm/string/predicate.hpp>
+#include <fmt/format.h>
+
+#include "lts/formats/aut.hpp"
+#include "lts/fsp/compiler.hpp"
+#include "lts/fsp/parser.hpp"
+#include "lts/reduce/determinise.hpp"
+#include "lts/search/compose.hpp"
+
+namespace proviso::lts {
+namespace {
+
+class Loader {
+ public:
+  Loader(const LoadOptions& options, std::shared_ptr<Actions> actions, Budget& budget)
+      : options_(options), budget_(budget), model_{{.actions = std::move(actions)}} {}
+
+  Model load() {
+    std::vector<Network> parts;
+    std::vector<Diagnostic> errors;
+    const auto read_each = [&](const auto& files, bool as_property) {
+      for (const auto& file : files) {
+        try {
+          parts.push_back(as_property ? read_property(file) : read(file, options_.target));
+        } catch (const InputError& error) {
+          errors.insert(errors.end(), error.diagnostics().begin(), error.diagnostics().end());
+        }
+      }
+    };
+    read_each(options_.files, false);
+    read_each(options_.properties, true);
+    if (!errors.empty()) throw InputError(std::move(errors));
+    refuse_unused_options();
+
+    Network& network = model_.network;
+    if (parts.size() == 1) network = std::move(parts.front());
+    for (std::size_t i = 0; parts.size() > 1 && i < parts.size(); ++i) {
+      make_nestable(parts[i], budget_);
+      network.name += (i == 0 ? "" : " || ") + parts[i].name;
+      network.append(std::move(parts[i]));
+    }
+    const Buckets<ComponentId> participants = network.participants();
+    if (unsettled_i_ &&
+        (options_.visibility_matters || property_has_i_ || participants[*network.actions->find("i")].size() > 1)) {
+      throw InputError({*unsettled_i_});
+    }
+    warn_of_free_property_actions(participants);
+    return std::move(model_);
+  }
+
+  Network read(const std::shared_ptr<const Source>& file, const std::string& target) {
+    return is_aut(file->text) || boost::iends_with(file->name, ".aut") ? read_aut_file(file)
+                                                                       : read_fsp_file(file, target);
+  }
+
+ private:
+  void add_warnings(const std::vector<Diagnostic>& warnings) {
+    model_.warnings.insert(model_.warnings.end(), warnings.begin(), warnings.end());
+  }
+
+  Network read_aut_file(const std::shared_ptr<const Source>& file) {
+    Actions& actions = *model_.network.actions;
+    AutFile aut = read_aut(*file, actions);
+    add_warnings(aut.warnings);
+    if (aut.first_i && options_.label_i == LabelI::Silent) {
+      aut.lts = restrict_to(aut.lts, subtract(aut.lts.alphabet(), {actions.intern("i")}));
+    } else if (aut.first_i && options_.label_i == LabelI::Unsettled && !unsettled_i_) {
+      unsettled_i_ =
+          Diagnostic::at(*file, *aut.first_i,
+                         "the label i is silent in CADP and visible in mCRL2, and here the result may depend "
+                         "on it; pass --aut-i silent or --aut-i visible");
+    }
+    const std::string name = std::filesystem::path(file->name).stem().string();
+    return {name, model_.network.actions, {{name, share(std::move(aut.lts)), false, {file, 0}}}};
+  }
+
+  Network read_fsp_file(const std::shared_ptr<const Source>& file, const std::string& target) {
+    const fsp::Specification specification = fsp::parse(file);
+    fsp::Compiler compiler(specification, options_.constants, model_.network.actions, budget_);
+    for (const fsp::ValueDefinition& value : specification.values) {
+      if (!value.set) constants_.emplace_back(value.name.text);
+    }
+    std::vector<std::string> names = compiler.targets();
+    names.emplace_back(fsp::Compiler::all_processes);
+    if (!target.empty()) targets_.insert(targets_.end(), names.begin(), names.end());
+    const bool has_target = std::ranges::find(names, target) != names.end();
+    const bool must_have_it = !target.empty() && options_.files.size() == 1;
+    Network network = compiler.compile(has_target || must_have_it ? target : compiler.default_target());
+    add_warnings(compiler.warnings());
+    for (const fsp::ProgressDefinition& progress : specification.progress) {
+      model_.declarations.push_back({Declaration::Kind::Progress, std::string(progress.name.text)});
+    }
+    for (const fsp::AssertionDefinition& assertion : specification.assertions) {
+      if (!assertion.is_constraint)
+        model_.declarations.push_back({Declaration::Kind::Assert, std::string(assertion.name.text)});
+    }
+    return network;
+  }
+
+  Network read_property(const std::shared_ptr<const Source>& file) {
+    Network network = read(file, {});
+    const auto i = network.actions->find("i");
+    property_has_i_ |= i && contains(network.all_actions(), *i);
+    if (!network.priority && std::ranges::all_of(network.components, &Component::is_property)) return network;
+    const Lts allowed = determinise(compose(network, budget_), budget_);
+    return {network.name, network.actions, {{network.name, share(complete_with_error(allowed)), true, {file, 0}}}};
+  }
+
+  void refuse_unused_options() const {
+    if (!options_.target.empty() && std::ranges::find(targets_, options_.target) == targets_.end()) {
+      throw InputError(
+          fmt::format("no file defines the target '{}'{}", options_.target, did_you_mean(options_.target, targets_)));
+    }
+    for (const auto& [name, value] : options_.constants) {
+      if (std::ranges::find(constants_, name) != constants_.end()) continue;
+      throw InputError(
+          fmt::format("-D {}={}: no file has a const '{}'{}", name, value, name, did_you_mean(name, constants_)));
+    }
+  }
+
+  void warn_of_free_property_actions(const Buckets<ComponentId>& participants) {
+    constexpr std::size_t most_warnings = 10;
+    const Network& network = model_.network;
+    const auto is_property = [&](ComponentId id) { return network.components[id].is_property; };
+    if (std::ranges::all_of(network.components, &Component::is_property)) return;
+    std::size_t warned = 0;
+    for (const Component& property : network.components) {
+      if (!property.is_property) continue;
+      Alphabet free = property.lts->alphabet();
+      std::erase_if(free, [&](ActionId action) { return !std::ranges::all_of(participants[action], is_property); });
+      if (free.empty() || ++warned > most_warnings) continue;
+      std::vector<std::string> known;
+      for (const ActionId action : subtract(network.all_actions(), property.lts->alphabet())) {
+        known.emplace_back(network.actions->label(action));
+      }
+      const std::string_view label = network.actions->label(free.front());
+      model_.warnings.push_back(Diagnostic::at(
+          *property.origin.source, property.origin.offset,
+          fmt::format("no component has the action '{}' of property {}{}, so it can happen at any time{}", label,
+                      property.name, free.size() > 1 ? fmt::format(" (nor {} more)", free.size() - 1) : "",
+                      did_you_mean(label, known))));
+    }
+  }
+
+  const LoadOptions& options_;
+  Budget& budget_;
+  Model model_;
+  std::vector<std::string> targets_, constants_;
+  std::optional<Diagnostic> unsettled_i_;
+  bool property_has_i_ = false;
+};
+
+}  // namespace
+
+Model load_model(const LoadOptions& options, Budget& budget) {
+  return Loader(options, std::make_shared<Actions>(), budget).load();
+}
+
+Lts load_assumption(const std::shared_ptr<const Source>& file, const Network& network, const LoadOptions& options,
+                    Budget& budget) {
+  const Alphabet known = network.all_actions();
+  const Lts written = compose(Loader(options, network.actions, budget).read(file, {}), budget);
+  const Lts lts = rename(written, [&](ActionId action) {
+    if (contains(known, action)) return action;
+    const std::string& name = network.actions->name(action);
+    if (const auto hidden = network.actions->find_hidden(name)) return *hidden;
+    std::vector<std::string> names;
+    for (const ActionId other : known) names.push_back(network.actions->name(other));
+    throw InputError(fmt::format("{} has no action '{}'{}", network.name, name, did_you_mean(name, names)), file->name);
+  });
+  const Lts deterministic = determinise(lts, budget);
+  if (deterministic.has_tau())
+    throw InputError("the assumption is in ERROR from the start, so it allows nothing", file->name);
+  return minimal_traces(without_error_edges(deterministic), budget);
+}
+
+}  // namespace proviso::lts
