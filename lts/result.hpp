@@ -30,6 +30,12 @@ struct Check {
   Trace trace;
   std::shared_ptr<const Network> traced;
   std::optional<Proof> proof;
+  /// For progress and liveness: the steps that repeat for ever after `trace`. None if the run ends there.
+  Trace cycle;
+  /// For progress: the actions that never happen again after `trace`.
+  Alphabet starved;
+  /// Where a `progress` or `assert` is declared.
+  Origin origin;
 };
 
 struct Statistics {
