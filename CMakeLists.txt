@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(proviso VERSION 0.1.0 DESCRIPTION "A compositional model checker" LANGUAGES CXX)
 
 option(PROVISO_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PROVISO_TORCH "Build proviso-train, which needs libtorch" ON)
 option(PROVISO_WERROR "Treat warnings as errors" OFF)
 set(PROVISO_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 set(PROVISO_SHARED_DIR "" CACHE PATH "Folder of public test files; without it their tests are skipped")

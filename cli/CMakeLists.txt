@@ -4,3 +4,9 @@ target_compile_definitions(proviso_cli PRIVATE PROVISO_VERSION="${PROJECT_VERSIO
 add_executable(proviso main.cpp)
 proviso_configure(proviso)
 target_link_libraries(proviso PRIVATE proviso::cli)
+
+if(PROVISO_TORCH)
+  add_executable(proviso-train train/main.cpp)
+  proviso_configure(proviso-train)
+  target_link_libraries(proviso-train PRIVATE proviso::cli proviso::training)
+endif()

@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands/commands.hpp"
+#include "cli/commands/z3_support.hpp"
 #include "cli/output.hpp"
-#include "cli/run_options.hpp"
 #include "solver/policy/policy_file.hpp"
 #include "solver/script/script.hpp"
 
@@ -56,6 +56,7 @@ Json check_sat_json(const std::string& file, const solver::CheckSatResult& resul
 
 Exit solve_files(const SolveOptions& options) {
   const solver::Policy policy = chosen_policy(options);
+  silence_z3();
   Json results = Json::array();
   Exit status = Exit::Done;
   for (const std::string& file : options.files) {
@@ -107,11 +108,7 @@ Command solve_command() {
           },
       .run = [options] { return solve_files(*options); },
   };
-  for (Option& option : options->run.table()) {
-    if (option.names == "--timeout") option.help = "Answer unknown after this long on one file, and exit 3";
-    if (option.names == "--threads") option.help = "Has no effect: Z3 runs on one thread";
-    command.options.push_back(std::move(option));
-  }
+  command.add(z3_run_options(options->run, "Answer unknown after this long on one file, and exit 3"));
   return command;
 }
 

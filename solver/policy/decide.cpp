@@ -34,7 +34,7 @@ void play(const z3::expr_vector& assertions, const Policy& policy, const lts::Li
     decision.actions.emplace_back(action.name);
     decision.model_check_seconds = episode.checking_time().count();
     if (outcome == Outcome::Sat) decision.model = episode.model();
-    if (outcome == Outcome::Sat || outcome == Outcome::Unsat) {
+    if (decides(outcome)) {
       decision.answer = outcome == Outcome::Sat ? Answer::Sat : Answer::Unsat;
       return;
     }

@@ -86,7 +86,7 @@ Outcome Episode::apply(const Action& action, const Allowance& allowance) {
     if (action.kind == Action::Kind::Finish) return finish(allowance);
     const auto tactic = make_tactic(assertions_.ctx(), action);
     if (!tactic) return Outcome::Missing;
-    if (action.kind == Action::Kind::Rewrite) return rewrite(*tactic);
+    if (action.kind == Action::Kind::Rewrite) return rewrite(*tactic, allowance);
     const Outcome outcome = solve(tactic->mk_solver(), !rewritten_, allowance);
     if (outcome == Outcome::Unsat && action.kind == Action::Kind::FindModel) return fail("no model was in reach");
     return outcome;
@@ -95,13 +95,13 @@ Outcome Episode::apply(const Action& action, const Allowance& allowance) {
   }
 }
 
-Outcome Episode::rewrite(const z3::tactic& tactic) {
-  const z3::apply_result result = tactic(goal());
+Outcome Episode::rewrite(const z3::tactic& tactic, const Allowance& allowance) {
+  const z3::apply_result result = watchdog_.apply(tactic, goal(), allowance.time);
   if (result.size() != 1) return fail("the tactic split the goal");
   const z3::goal next = result[0];
   if (next.precision() != Z3_GOAL_PRECISE) return fail("the tactic approximated the goal");
   if (next.is_decided_unsat()) return Outcome::Unsat;
-  if (next.is_decided_sat()) return accept(next.convert_model(z3::model(next.ctx())), {});
+  if (next.is_decided_sat()) return accept(next.convert_model(z3::model(next.ctx())), allowance);
   goal_ = next;
   rewritten_ = true;
   return Outcome::Rewritten;

@@ -5,18 +5,11 @@
 
 #include <z3++.h>
 
+#include "solver/policy/answer.hpp"
 #include "solver/policy/situation.hpp"
 #include "solver/policy/watchdog.hpp"
 
 namespace proviso::solver {
-
-enum class Outcome : std::uint8_t {
-  Sat,        ///< With a model that satisfies the original assertions.
-  Unsat,      ///< By steps that each keep satisfiability.
-  Rewritten,  ///< The goal was replaced.
-  Failed,     ///< The goal is as it was: the budget ran out, Z3 gave up, or its model was wrong.
-  Missing,    ///< This version of Z3 lacks the action.
-};
 
 struct Allowance {
   std::uint64_t work = 0;  ///< In units of Z3's resource counter; 0 for no limit.
@@ -32,7 +25,7 @@ class Episode {
   Episode(const Preset& preset, const z3::expr_vector& assertions, const lts::Limits& limits);
 
   [[nodiscard]] Observation observe();
-  /// Rewriting takes no notice of the allowance. Throws std::bad_alloc if Z3 runs out of memory.
+  /// Z3 cannot limit the work of a rewrite, only its time. Throws std::bad_alloc if Z3 runs out of memory.
   [[nodiscard]] Outcome apply(const Action& action, const Allowance& allowance);
 
   /// After Outcome::Sat.
@@ -44,7 +37,7 @@ class Episode {
 
  private:
   z3::goal& goal();
-  Outcome rewrite(const z3::tactic& tactic);
+  Outcome rewrite(const z3::tactic& tactic, const Allowance& allowance);
   Outcome solve(z3::solver solver, bool on_original, const Allowance& allowance);
   Outcome finish(const Allowance& allowance);
   Outcome accept(const z3::model& model, const Allowance& allowance);

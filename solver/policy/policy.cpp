@@ -54,9 +54,4 @@ std::size_t Policy::choose(const Situation& situation) const {
   return best;
 }
 
-const Policy& Policy::builtin() {
-  static const Policy policy = fixed(std::vector<std::string>{"substitute", "smt/8"});
-  return policy;
-}
-
 }  // namespace proviso::solver

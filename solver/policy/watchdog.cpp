@@ -39,6 +39,14 @@ z3::check_result Watchdog::check(z3::solver& solver, std::optional<Seconds> allo
   return z3::to_check_result(result);
 }
 
+z3::apply_result Watchdog::apply(const z3::tactic& tactic, const z3::goal& goal, std::optional<Seconds> allowance) {
+  if (allowance) set_alarm(Alarm{nullptr, cpu_time() + *allowance});
+  Z3_apply_result result = Z3_tactic_apply(context_, tactic, goal);
+  set_alarm(std::nullopt);
+  context_.check_error();
+  return {context_, result};
+}
+
 void Watchdog::set_alarm(std::optional<Alarm> alarm) {
   const std::scoped_lock lock(mutex_);
   alarm_ = alarm;
@@ -50,9 +58,10 @@ void Watchdog::watch() {
   constexpr std::chrono::milliseconds interval(2);
   std::unique_lock lock(mutex_);
   while (!dismissal_.wait_for(lock, interval, [this] { return dismissed_; })) {
-    if (limits_.stop_reason() != nullptr) {
+    const bool is_late = alarm_ && cpu_time(watched_clock_) >= alarm_->due;
+    if (limits_.stop_reason() != nullptr || (is_late && alarm_->solver == nullptr)) {
       context_.interrupt();
-    } else if (alarm_ && cpu_time(watched_clock_) >= alarm_->due) {
+    } else if (is_late) {
       Z3_solver_interrupt(context_, alarm_->solver);
     }
   }

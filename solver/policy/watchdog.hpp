@@ -29,10 +29,13 @@ class Watchdog {
 
   /// Checks, and gives `unknown` after `allowance` of processor time. The context stays usable.
   [[nodiscard]] z3::check_result check(z3::solver& solver, std::optional<Seconds> allowance);
+  /// Applies, and throws z3::exception after `allowance` of processor time. The context is then of no more use.
+  [[nodiscard]] z3::apply_result apply(const z3::tactic& tactic, const z3::goal& goal,
+                                       std::optional<Seconds> allowance);
 
  private:
   struct Alarm {
-    Z3_solver solver;
+    Z3_solver solver;  ///< Null for a tactic.
     Seconds due;
   };
 

@@ -41,11 +41,13 @@ class AssertionStack::Excerpt {
   [[nodiscard]] bool empty() const { return parts_.empty(); }
 
   /// Z3's parser hands back nothing but assertions, so a term travels as `(assert (= term term))`.
-  void equate(const Excerpt& term) {
-    write("(assert (=");
+  void equate(const Excerpt& term, std::string_view bound_variables = {}) {
+    write(bound_variables.empty() ? "(assert" : "(assert (forall");
+    write(bound_variables);
+    write("(=");
     append(term);
     append(term);
-    write("))");
+    write(bound_variables.empty() ? "))" : ")))");
   }
 
   /// Each part begins a line. Z3 ends lines and comments at LF only, so a lone CR becomes one.
@@ -82,25 +84,64 @@ class AssertionStack::Excerpt {
   std::vector<Part> parts_;
 };
 
+/// After the command comes, for each function that it defines recursively, an assertion that applies that function.
+/// Returns their number.
+std::size_t AssertionStack::quote_with_probes(Form command, Excerpt& excerpt) const {
+  excerpt.quote(command);
+  if (command.find("-rec") == Form::npos) return 0;
+  const std::vector<Form> words = reader_.elements(command);
+  std::vector<std::vector<Form>> signatures;
+  if (words[0] == "define-fun-rec") signatures.push_back({words[1], words[2]});
+  if (words[0] == "define-funs-rec") {
+    for (const Form signature : reader_.elements(words[1])) signatures.push_back(reader_.elements(signature));
+  }
+  for (const std::vector<Form>& signature : signatures) {
+    if (signature.size() < 2) reader_.fail(words[1].data(), "expected the name and parameters of each function");
+    const std::vector<Form> parameters = reader_.elements(signature[1]);
+    Excerpt call;
+    call.write(parameters.empty() ? "" : "(");
+    call.quote(signature[0]);
+    for (const Form parameter : parameters) {
+      const std::vector<Form> name_and_sort = reader_.elements(parameter);
+      if (name_and_sort.empty()) reader_.fail(parameter.data(), "expected a name and a sort");
+      call.quote(name_and_sort[0]);
+    }
+    call.write(parameters.empty() ? "" : ")");
+    excerpt.equate(call, parameters.empty() ? "((|a constant| Bool))" : signature[1]);
+  }
+  return signatures.size();
+}
+
 z3::expr_vector AssertionStack::parse_with(const Excerpt& equations) {
   z3::expr_vector sides(context_);
   if (pending_.empty() && equations.empty()) return sides;
   Excerpt excerpt;
-  for (const Entry& entry : declarations_) excerpt.quote(entry.command);
-  for (const Entry& entry : pending_) excerpt.quote(entry.command);
+  excerpt.write("");  // Z3 counts the columns of its first line from 1, and of the others from 0.
+  z3::func_decl_vector known(context_);
+  for (const Entry& entry : declarations_) {
+    if (entry.recursive_functions.empty()) excerpt.quote(entry.command);
+    for (const z3::func_decl& function : entry.recursive_functions) known.push_back(function);
+  }
+  std::vector<std::size_t> probes;
+  probes.reserve(pending_.size());
+  for (const Entry& entry : pending_) probes.push_back(quote_with_probes(entry.command, excerpt));
   excerpt.append(equations);
   z3::expr_vector parsed(context_);
   try {
-    parsed = context_.parse_string(excerpt.text().c_str());
+    parsed = context_.parse_string(excerpt.text().c_str(), z3::sort_vector(context_), known);
   } catch (const z3::exception& error) {
     const ParserComplaint complaint = read_complaint(error.msg());
     if (complaint.cause.find("out of memory") != std::string::npos) throw std::bad_alloc();
     reader_.fail(excerpt.origin(complaint), complaint.cause);
   }
   auto next = static_cast<int>(std::ranges::count_if(declarations_, &Entry::is_assertion));
-  for (const Entry& entry : pending_) {
+  for (std::size_t i = 0; i < pending_.size(); ++i) {
+    Entry& entry = pending_[i];
     if (entry.is_assertion) assertions_.push_back(parsed[next++]);
-    if (!entry.is_assertion || entry.command.find(":named") != Form::npos) declarations_.push_back(entry);
+    while (entry.recursive_functions.size() < probes[i]) {
+      entry.recursive_functions.push_back(parsed[next++].body().arg(0).decl());
+    }
+    if (!entry.is_assertion || entry.command.find(":named") != Form::npos) declarations_.push_back(std::move(entry));
   }
   pending_.clear();
   while (next < static_cast<int>(parsed.size())) sides.push_back(parsed[next++].arg(0));

@@ -34,6 +34,8 @@ class AssertionStack {
   struct Entry {
     Form command;
     bool is_assertion;
+    /// What the command defined recursively. Z3 keeps such definitions in the context and refuses to read them again.
+    std::vector<z3::func_decl> recursive_functions;
   };
   /// `levels` scopes that began at the same point.
   struct Scope {
@@ -44,6 +46,7 @@ class AssertionStack {
   class Excerpt;
 
   z3::expr_vector parse_with(const Excerpt& equations);
+  [[nodiscard]] std::size_t quote_with_probes(Form command, Excerpt& excerpt) const;
 
   z3::context& context_;
   const FormReader& reader_;
