@@ -24,6 +24,8 @@ struct Component {
   /// A property refuses no action of its alphabet: it only watches, and enters ERROR.
   bool is_property = false;
   Origin origin;
+  /// The named composites that it was flattened out of, innermost first.
+  std::vector<std::string> within;
 };
 
 /// In a state where a preferred action is enabled, all others are dropped.

@@ -146,6 +146,9 @@ Network Compiler::called(const Call& call, Environment environment) {
     check_arity(*found->second);
     Network network = composite(*found->second, arguments);
     if (!errors_.empty()) return network;
+    for (Component& component : network.components) {
+      if (component.within.empty() || component.within.back() != name) component.within.emplace_back(name);
+    }
     if (found->second->hiding && !network.priority) network.close_hiding();
     make_nestable(network, budget_);
     return network;

@@ -1,6 +1,7 @@
 #include "lts/fsp/parser.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -200,7 +201,7 @@ class Parser : TermParser {
         fail(local.name.offset, fmt::format("{} is built in, and cannot be defined", local.name.text));
       }
     }
-    if (accept("+")) process.extension = label();
+    if (accept("+")) process.extension = set();
     if (accept("/")) process.relabels = relabels();
     hiding(process);
     expect(".", "'.' to end the process, or ',' before a local one");
