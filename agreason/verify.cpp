@@ -1,0 +1,138 @@
+#include "agreason/verify.hpp"
+
+#include "agreason/explicit_engine.hpp"
+#include "agreason/recheck.hpp"
+#include "agreason/scheduler.hpp"
+
+namespace proviso::agreason {
+namespace {
+
+using lts::CheckKind;
+
+std::vector<lts::Check> checks_of(const lts::Model& model, const VerifyOptions& options) {
+  const lts::Network& network = model.network;
+  const auto is_wanted = [&](CheckKind kind) { return options.only.empty() || options.only.contains(kind); };
+  std::vector<lts::Check> checks;
+  if (is_wanted(CheckKind::Safety)) {
+    for (const ComponentId id : network.safety_checks())
+      checks.push_back({CheckKind::Safety, network.components[id].name, id});
+    if (checks.empty()) checks.push_back({CheckKind::Safety, network.name});
+  }
+  if (is_wanted(CheckKind::Deadlock)) checks.push_back({CheckKind::Deadlock, network.name});
+  for (const lts::Declaration& declaration : model.declarations) {
+    const CheckKind kind =
+        declaration.kind == lts::Declaration::Kind::Progress ? CheckKind::Progress : CheckKind::Assert;
+    if (is_wanted(kind)) checks.push_back({kind, declaration.name});
+  }
+  if (options.only.contains(CheckKind::Progress) &&
+      std::ranges::count(checks, CheckKind::Progress, &lts::Check::kind) == 0) {
+    checks.push_back({CheckKind::Progress, network.name});
+  }
+  return checks;
+}
+
+/// Another engine has answered the check under way.
+struct Overtaken : std::exception {};
+
+/// The compositional engine is recursive and cannot be set aside, so it leads, and hands out turns as it works.
+/// Every open check gets a try at each level of effort, so that a hard one holds back no other.
+void run_compositional(const std::shared_ptr<const lts::Network>& network, const VerifyOptions& options, Board& board,
+                       Scheduler& others, Budget& budget, lts::Statistics& statistics) {
+  Session session{budget, statistics, options.techniques, options.on_round, options.on_lesson};
+  CompositionalChecker checker(*network, options.guidance, session);
+  std::vector<std::size_t> open = board.open(CheckKind::Safety);
+  for (Work effort = Prover::first_effort; !open.empty(); effort *= 4) {
+    for (const std::size_t index : std::exchange(open, {})) {
+      const auto turn = [&] {
+        others.keep_pace_with(budget.spent());
+        if (!board.is_open(index)) throw Overtaken();
+      };
+      budget.share_with(turn);
+      try {
+        turn();
+        SafetyAnswer answer = checker.check(board[index].component.value(), effort);
+        // A priority only removes behaviour: a proof without it stands, but a trace is left to the explicit search.
+        if (answer.proof) {
+          board.hold(index, "ag", std::move(answer.proof));
+        } else if (answer.trace) {
+          if (!network->priority) board.refute(index, "ag", network, std::move(*answer.trace));
+        } else if (!answer.reason.empty()) {
+          board.give_up(index, std::move(answer.reason));
+        } else {
+          open.push_back(index);
+        }
+      } catch (const Overtaken&) {
+        continue;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+lts::Result verify(const lts::Model& model, const VerifyOptions& options, const lts::Limits& limits) {
+  const auto network = std::make_shared<const lts::Network>(model.network);
+  lts::Result result{checks_of(model, options)};
+  Board board(result.checks, options.on_settled);
+  for (std::size_t index = 0; index < board.size(); ++index) {
+    const CheckKind kind = board[index].kind;
+    if (kind == CheckKind::Progress || kind == CheckKind::Assert) board.give_up(index, "liveness is not checked");
+    if (kind == CheckKind::Safety && !board[index].component && options.engine != EngineChoice::Explicit) {
+      board.hold(index, "static");
+    }
+  }
+  Scheduler scheduler(limits);
+  const auto add_explicit = [&](bool safety, bool deadlock) {
+    scheduler.add(explicit_engine(network, safety, deadlock, board, limits, result.statistics));
+  };
+  add_explicit(options.engine != EngineChoice::Compositional, true);
+
+  std::optional<std::string> stop;
+  const auto lead = [&] {
+    if (options.engine == EngineChoice::Explicit || board.open(CheckKind::Safety).empty()) return;
+    Budget budget(limits);
+    stop = lts::run_until_stopped(
+        [&] { run_compositional(network, options, board, scheduler, budget, result.statistics); });
+    result.statistics.states += budget.states();
+  };
+  lead();
+  if (options.engine == EngineChoice::Compositional && network->priority) add_explicit(true, false);
+  // If memory ran short while the others held some, there is more to be had once they are gone.
+  const bool may_retry = stop && scheduler.has_work();
+  scheduler.finish();
+  if (may_retry && limits.stop_reason() == nullptr) lead();
+
+  const char* limit = limits.stop_reason();
+  const std::string reason =
+      limit != nullptr ? limit : stop.value_or(scheduler.stop_reason().value_or("no engine applies"));
+  for (std::size_t index = 0; index < board.size(); ++index) board.give_up(index, reason);
+  return result;
+}
+
+std::optional<std::string> recheck(const StoredProofs& stored, const lts::Network& network, Budget& budget) {
+  if (!stored.differences.empty()) return "it belongs to another model: " + stored.differences.front();
+  PremiseChecker premises(budget);
+  bool needs_search = false;
+  for (const ComponentId id : network.safety_checks()) {
+    const std::string& name = network.components[id].name;
+    const auto found = stored.proofs.find(id);
+    if (found == stored.proofs.end()) return "it does not cover " + name;
+    const lts::Proof& proof = found->second;
+    needs_search |= proof.empty();
+    if (proof.empty()) continue;
+    if (proof.front().component != id) return name + ": its first lemma is another component";
+    if (const auto flaw = flaw_in(proof, network, premises)) return name + ": " + *flaw;
+  }
+  if (!needs_search) return std::nullopt;
+  const lts::Result result =
+      verify({network}, {.engine = EngineChoice::Explicit, .only = {CheckKind::Safety}}, budget.limits());
+  budget.count_states(result.statistics.states);
+  for (const lts::Check& check : result.checks) {
+    if (check.verdict != result.verdict()) continue;
+    if (check.verdict == lts::Verdict::Violated) return check.name + ": a search of the whole reaches its ERROR";
+    if (check.verdict == lts::Verdict::Unknown) throw lts::Stopped(check.reason);
+  }
+  return std::nullopt;
+}
+
+}  // namespace proviso::agreason
