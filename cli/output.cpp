@@ -79,6 +79,15 @@ std::string grouped(std::uint64_t number) {
   return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
 }
 
+std::string indented(std::string_view lines, std::size_t spaces) {
+  std::string text;
+  for (const char c : lines) {
+    if (c != '\n' && (text.empty() || text.back() == '\n')) text.append(spaces, ' ');
+    text += c;
+  }
+  return text;
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
   if (count == 1) return fmt::format("1 {}", noun);
   if (noun.ends_with('y')) return fmt::format("{} {}ies", grouped(count), noun.substr(0, noun.size() - 1));

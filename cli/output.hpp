@@ -26,5 +26,6 @@ void replace_file(const std::string& path, const std::function<void(std::ostream
 /// "1,234 states", "1 state". A noun that ends in y gets "ies".
 [[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);
 [[nodiscard]] std::string grouped(std::uint64_t number);
+[[nodiscard]] std::string indented(std::string_view lines, std::size_t spaces);
 
 }  // namespace proviso::cli

@@ -1,0 +1,122 @@
+#include "agreason/savings.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands/commands.hpp"
+#include "cli/learning_options.hpp"
+#include "cli/model_options.hpp"
+#include "cli/output.hpp"
+#include "cli/run_options.hpp"
+
+namespace proviso::cli {
+namespace {
+
+using agreason::LearningCost;
+using Costs = std::array<LearningCost, query_modes.size()>;
+
+Json json_of(const LearningCost& cost) {
+  return {{"queries", cost.queries},
+          {"teacher_queries", cost.teacher_queries},
+          {"teacher_steps", cost.teacher_steps},
+          {"conjectures", cost.conjectures},
+          {"assumption_states", cost.assumption_states},
+          {"assumption_actions", cost.assumption_actions},
+          {"seconds", cost.seconds}};
+}
+
+std::string csv_of(const Costs& costs) {
+  std::string header = "mode", rows;
+  for (std::size_t mode = 0; mode < costs.size(); ++mode) {
+    rows += query_modes[mode].first;
+    const Json cells = json_of(costs[mode]);
+    for (const auto& cell : cells.items()) {
+      if (mode == 0) header += "," + cell.key();
+      rows += "," + cell.value().dump();
+    }
+    rows += '\n';
+  }
+  return header + "\n" + rows;
+}
+
+std::string table_of(const Costs& costs) {
+  constexpr std::string_view layout = "{:<8}{:>14}{:>16}{:>18}{:>12}\n";
+  std::string text = fmt::format(layout, "mode", "queries", "to the teacher", "steps simulated", "seconds");
+  for (std::size_t mode = 0; mode < costs.size(); ++mode) {
+    const LearningCost& cost = costs[mode];
+    text += fmt::format(layout, query_modes[mode].first, grouped(cost.queries), grouped(cost.teacher_queries),
+                        grouped(cost.teacher_steps), fmt::format("{:.6f}", cost.seconds));
+  }
+  return text;
+}
+
+/// The best of a few runs, since a small lesson takes microseconds and the first run warms the caches.
+Costs measure_modes(const std::vector<agreason::Lesson>& lessons, lts::Budget& budget) {
+  constexpr int most_runs = 5;
+  constexpr double long_enough = 0.05;
+  Costs costs;
+  for (int run = 0; run < most_runs; ++run) {
+    for (std::size_t mode = 0; mode < costs.size(); ++mode) {
+      if (costs[mode].seconds > long_enough) continue;
+      const LearningCost cost = relearn(lessons, query_modes[mode].second, budget);
+      if (run == 0 || cost.seconds < costs[mode].seconds) costs[mode] = cost;
+    }
+  }
+  return costs;
+}
+
+struct SavingsCommand {
+  ModelOptions model_options;
+  LearningOptions learning;
+  RunOptions run_options;
+  bool csv = false;
+
+  [[nodiscard]] Exit run() const {
+    if (csv && run_options.json) throw lts::InputError("give either --csv or --json");
+    lts::Budget budget(run_options.start());
+    const lts::Model model = load(model_options.read(), budget, run_options.quiet);
+    if (model.network.safety_checks().empty()) {
+      throw lts::InputError(model.network.name +
+                            " has no property and cannot enter ERROR, so there is nothing to learn");
+    }
+    std::vector<agreason::Lesson> lessons;
+    agreason::VerifyOptions options = learning.for_network(model.network);
+    options.engine = agreason::EngineChoice::Compositional;
+    options.only = {lts::CheckKind::Safety};
+    options.on_lesson = [&](agreason::Lesson lesson) { lessons.push_back(std::move(lesson)); };
+    const lts::Result result = agreason::verify(model, options, budget.limits());
+    for (const lts::Check& check : result.checks) {
+      if (check.verdict == lts::Verdict::Unknown && result.verdict() == check.verdict) throw lts::Stopped(check.reason);
+    }
+    const Costs costs = measure_modes(lessons, budget);
+    if (run_options.json) {
+      Json modes;
+      for (std::size_t mode = 0; mode < costs.size(); ++mode) modes[query_modes[mode].first] = json_of(costs[mode]);
+      print_json(
+          {{"format", 1}, {"target", model.network.name}, {"verdict", to_string(result.verdict())}, {"modes", modes}});
+    } else if (csv) {
+      print(csv_of(costs));
+    } else {
+      print(fmt::format("{}: safety {}; {} learned in {}, the largest assumption has {} and {}\n{}", model.network.name,
+                        to_string(result.verdict()), counted(lessons.size(), "cut"),
+                        counted(costs[0].conjectures, "conjecture"), counted(costs[0].assumption_states, "state"),
+                        counted(costs[0].assumption_actions, "action"), table_of(costs)));
+    }
+    return result.verdict() == lts::Verdict::Violated ? Exit::Violated : Exit::Done;
+  }
+};
+
+}  // namespace
+
+Command savings_command() {
+  const auto self = std::make_shared<SavingsCommand>();
+  Command command{"savings", "Learn the same assumptions under each query filter, and compare the costs",
+                  "proviso savings models/relay.lts --csv", self->model_options.table(),
+                  [self] { return self->run(); }};
+  command.add({{"--csv", "", "Print the table as CSV", &self->csv}});
+  command.add(self->learning.table());
+  command.add(self->run_options.table());
+  return command;
+}
+
+}  // namespace proviso::cli
