@@ -1,1 +1,1 @@
-proviso_library(lts FOLDERS base formats fsp reduce search LINK Boost::headers fmt::fmt Threads::Threads)
+proviso_library(lts FOLDERS base formats fsp guarded reduce search LINK Boost::headers fmt::fmt Threads::Threads)

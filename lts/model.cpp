@@ -8,6 +8,8 @@
 
 #include "lts/formats/aut.hpp"
 #include "lts/fsp/compiler.hpp"
+#include "lts/fsp/families.hpp"
+#include "lts/fsp/limits.hpp"
 #include "lts/fsp/parser.hpp"
 #include "lts/reduce/determinise.hpp"
 #include "lts/search/compose.hpp"
@@ -44,6 +46,7 @@ class Loader {
       network.name += (i == 0 ? "" : " || ") + parts[i].name;
       network.append(std::move(parts[i]));
     }
+    fsp::refuse_shared_families(network);
     const Buckets<ComponentId> participants = network.participants();
     if (unsettled_i_ &&
         (options_.visibility_matters || property_has_i_ || participants[*network.actions->find("i")].size() > 1)) {
@@ -81,7 +84,11 @@ class Loader {
 
   Network read_fsp_file(const std::shared_ptr<const Source>& file, const std::string& target) {
     const fsp::Specification specification = fsp::parse(file);
-    fsp::Compiler compiler(specification, options_.constants, model_.network.actions, budget_);
+    guarded::Lowering lowering = options_.lowering;
+    if (!specification.progress.empty() || !specification.assertions.empty()) {  // Only enumeration decides these.
+      lowering.threshold = std::max<double>(lowering.threshold, fsp::max_enumerated);
+    }
+    fsp::Compiler compiler(specification, options_.constants, model_.network.actions, budget_, std::move(lowering));
     for (const fsp::ValueDefinition& value : specification.values) {
       if (!value.set) constants_.emplace_back(value.name.text);
     }
@@ -158,7 +165,16 @@ class Loader {
 }  // namespace
 
 Model load_model(const LoadOptions& options, Budget& budget) {
-  return Loader(options, std::make_shared<Actions>(), budget).load();
+  for (LoadOptions attempt = options;;) {
+    try {
+      return Loader(attempt, std::make_shared<Actions>(), budget).load();
+    } catch (const guarded::MustEnumerate& need) {
+      std::set<guarded::Place>& enumerated = attempt.lowering.enumerated;
+      const std::size_t before = enumerated.size();
+      enumerated.insert(need.places.begin(), need.places.end());
+      if (enumerated.size() == before) throw;
+    }
+  }
 }
 
 Lts load_assumption(const std::shared_ptr<const Source>& file, const Network& network, const LoadOptions& options,

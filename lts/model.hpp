@@ -4,6 +4,7 @@
 
 #include "lts/base/budget.hpp"
 #include "lts/fsp/evaluator.hpp"
+#include "lts/guarded/lowering.hpp"
 #include "lts/network.hpp"
 
 namespace proviso::lts {
@@ -22,6 +23,8 @@ struct LoadOptions {
   LabelI label_i = LabelI::Unsettled;
   /// The result depends on which actions are visible, as a minimised or written LTS does.
   bool visibility_matters = false;
+  /// Without a solver in it every process is enumerated. With one, the caller must be ready for guarded components.
+  guarded::Lowering lowering;
 };
 
 /// A `progress` or `assert` declaration.

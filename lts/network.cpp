@@ -2,7 +2,18 @@
 
 #include <algorithm>
 
+#include "lts/guarded/automaton.hpp"
+
 namespace proviso::lts {
+
+void Component::map_actions(const std::function<void(ActionId, std::vector<ActionId>&)>& images) {
+  lts = share(proviso::lts::map_actions(*lts, images));
+  if (guarded) guarded = std::make_shared<const guarded::Automaton>(guarded::map_actions(*guarded, images));
+}
+
+bool Network::has_guarded() const {
+  return std::ranges::any_of(components, [](const Component& component) { return component.guarded != nullptr; });
+}
 
 Alphabet Network::all_actions() const {
   std::vector<ActionId> all;
@@ -66,8 +77,9 @@ void Network::close_hiding() {
   for (Component& component : components) {
     has_end |= component.lts->end() != no_state;
     if (intersect(component.lts->alphabet(), hidden).empty()) continue;
-    component.lts = share(rename(
-        *component.lts, [&](ActionId action) { return position[action] != 0 ? fresh[position[action] - 1] : action; }));
+    component.map_actions([&](ActionId action, std::vector<ActionId>& images) {
+      images.push_back(position[action] != 0 ? fresh[position[action] - 1] : action);
+    });
   }
   if (has_end) scopes.push_back({name, 0, static_cast<ComponentId>(components.size())});
   hidden.clear();

@@ -10,6 +10,10 @@
 
 namespace proviso::lts {
 
+namespace guarded {
+struct Automaton;
+}
+
 using ComponentId = std::uint32_t;
 
 /// Where a definition stands in its file.
@@ -26,6 +30,12 @@ struct Component {
   Origin origin;
   /// The named composites that it was flattened out of, innermost first.
   std::vector<std::string> within;
+  /// Set if the component has data. `lts` is then only its skeleton, which has more traces than the component: a proof
+  /// of safety on skeletons is sound, and every other finding on them is no more than a guess.
+  std::shared_ptr<const guarded::Automaton> guarded;
+
+  /// As lts::map_actions().
+  void map_actions(const std::function<void(ActionId, std::vector<ActionId>&)>& images);
 };
 
 /// In a state where a preferred action is enabled, all others are dropped.
@@ -53,6 +63,8 @@ struct Network {
   /// The target's own priority and hiding, which apply to the whole composition, in that order.
   std::optional<Priority> priority;
   Alphabet hidden;
+
+  [[nodiscard]] bool has_guarded() const;
 
   /// Every action of every component, hidden ones included.
   [[nodiscard]] Alphabet all_actions() const;

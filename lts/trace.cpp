@@ -13,7 +13,11 @@ std::vector<ActionId> actions_of(const Trace& trace) {
 }
 
 Replay::Replay(const Network& network, std::optional<ComponentId> check)
-    : network_(network), check_(check), participants_(network.participants()), states_(network.components.size()) {}
+    : network_(network), check_(check), participants_(network.participants()), states_(network.components.size()) {
+  for (ComponentId id = 0; id < states_.size(); ++id) {
+    if (network.components[id].guarded) machines_.emplace(id, guarded::Machine(*network.components[id].guarded));
+  }
+}
 
 bool Replay::is_present(ComponentId component) const {
   return !check_ || component == *check_ || !network_.components[component].is_property;
@@ -24,11 +28,30 @@ std::span<const Edge> Replay::edges(ComponentId component) const {
   return network_.components[component].lts->edges(states_[component]);
 }
 
+bool Replay::offers(ComponentId component, ActionId action) const {
+  if (network_.components[component].guarded) return machine(component).offers(action);
+  return !Lts::with_action(edges(component), action).empty();
+}
+
+/// Moves the guarded components of a step: all of them, or none.
+bool Replay::fire(const Step& step) {
+  std::map<ComponentId, guarded::Machine> moved;
+  for (const Move& move : step.moves) {
+    if (!network_.components[move.component].guarded) continue;
+    guarded::Machine& next = moved.emplace(move.component, machine(move.component)).first->second;
+    const guarded::Command* command = move.firing ? next.take(*move.firing) : nullptr;
+    if (command == nullptr || command->action != step.action || command->target != move.target) return false;
+  }
+  for (auto& [component, next] : moved) machines_.at(component) = std::move(next);
+  return true;
+}
+
 bool Replay::can_step(const std::function<bool(ActionId)>& wanted) const {
   for (ComponentId component = 0; component < states_.size(); ++component) {
     for (const Edge& edge : edges(component)) {
-      const auto agrees = [&](ComponentId other) { return !Lts::with_action(edges(other), edge.action).empty(); };
-      if (wanted(edge.action) && std::ranges::all_of(participants_[edge.action], agrees)) return true;
+      const auto agrees = [&](ComponentId other) { return offers(other, edge.action); };
+      if (wanted(edge.action) && agrees(component) && std::ranges::all_of(participants_[edge.action], agrees))
+        return true;
     }
   }
   return false;
@@ -48,6 +71,7 @@ bool Replay::take(const Step& step) {
   }
   const auto preferred = [&](ActionId action) { return network_.priority->prefers(action); };
   if (network_.priority && !preferred(step.action) && can_step(preferred)) return false;
+  if (!fire(step)) return false;
   for (const Move& move : step.moves) {
     states_[move.component] = move.target;
     ended_ |= move.target == error_state && (!check_ || move.component == *check_);

@@ -1,8 +1,10 @@
 #pragma once
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "lts/guarded/automaton.hpp"
 #include "lts/network.hpp"
 
 namespace proviso::lts {
@@ -10,6 +12,8 @@ namespace proviso::lts {
 struct Move {
   ComponentId component;
   StateId target;
+  /// How a guarded component gets there.
+  std::shared_ptr<const guarded::Firing> firing;
   bool operator==(const Move&) const = default;
 };
 
@@ -36,17 +40,22 @@ class Replay {
   [[nodiscard]] bool take(const Trace& trace);
 
   [[nodiscard]] const std::vector<StateId>& states() const { return states_; }
+  /// Of a guarded component.
+  [[nodiscard]] const guarded::Machine& machine(ComponentId component) const { return machines_.at(component); }
   [[nodiscard]] bool is_deadlocked() const;
 
  private:
   [[nodiscard]] bool is_present(ComponentId component) const;
   [[nodiscard]] std::span<const Edge> edges(ComponentId component) const;
+  [[nodiscard]] bool offers(ComponentId component, ActionId action) const;
+  [[nodiscard]] bool fire(const Step& step);
   [[nodiscard]] bool can_step(const std::function<bool(ActionId)>& wanted) const;
 
   const Network& network_;
   std::optional<ComponentId> check_;
   Buckets<ComponentId> participants_;
   std::vector<StateId> states_;
+  std::map<ComponentId, guarded::Machine> machines_;
   bool ended_ = false;
 };
 

@@ -4,7 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "lts/fsp/families.hpp"
 #include "lts/fsp/label_maps.hpp"
+#include "lts/fsp/large_process.hpp"
 #include "lts/fsp/limits.hpp"
 #include "lts/fsp/process_builder.hpp"
 #include "lts/reduce/bisimulation.hpp"
@@ -37,7 +39,7 @@ void prefix_operands(std::span<Network> operands, std::span<const std::string> p
     for (Scope& scope : operand.scopes) scope.name.insert(0, shown);
     for (Component& component : operand.components) {
       component.name.insert(0, shown);
-      component.lts = share(with_prefixes(*component.lts, prefixes, *operand.actions));
+      add_prefixes(component, prefixes, *operand.actions);
     }
   }
 }
@@ -68,8 +70,12 @@ class Compiler::Descent {
 };
 
 Compiler::Compiler(const Specification& file, const Overrides& overrides, std::shared_ptr<Actions> actions,
-                   Budget& budget)
-    : file_(file), actions_(std::move(actions)), budget_(budget), evaluator_(file, overrides, budget) {
+                   Budget& budget, guarded::Lowering lowering)
+    : file_(file),
+      actions_(std::move(actions)),
+      budget_(budget),
+      lowering_(std::move(lowering)),
+      evaluator_(file, overrides, budget) {
   for (const ProcessDefinition& definition : file.processes) processes_[definition.name.text] = &definition;
   for (const CompositeDefinition& definition : file.composites) composites_[definition.name.text] = &definition;
 }
@@ -172,10 +178,15 @@ Component Compiler::process(const ProcessDefinition& definition, std::span<const
     const Descent deeper(*this, call.name.offset);
     const Network part = called(call, environment);
     if (!errors_.empty() && !processes_.contains(call.name.text)) throw InputError(std::vector<Diagnostic>());
+    guarded::require_finite(part, "be part of a sequence");
     return processes_.contains(call.name.text) ? part.components.front().lts : share(compose(part, budget_));
   };
-  Lts lts = build_process(definition, parameters,
-                          {evaluator_, *actions_, sequence_part, std::bind_front(&Compiler::warn, this)});
+  const ProcessContext context{evaluator_, *actions_, sequence_part, std::bind_front(&Compiler::warn, this)};
+  Component component{name, nullptr, definition.property, {file_.source, definition.name.offset}};
+  if (lower_if_large(definition, parameters, context, lowering_, component)) {
+    return finished_[{&definition, name}] = component;
+  }
+  Lts lts = build_process(definition, parameters, context);
   if (!definition.relabels.empty())
     lts = Relabelling(definition.relabels, evaluator_, parameters, *actions_).apply(lts);
   if (definition.hiding) {
@@ -192,8 +203,8 @@ Component Compiler::process(const ProcessDefinition& definition, std::span<const
   }
   if (definition.minimal) lts = minimise(lts, budget_);
   if (definition.deterministic) lts = made_deterministic(std::move(lts), budget_);
-  return finished_[{&definition, name}] = {
-             name, share(std::move(lts)), definition.property, {file_.source, definition.name.offset}};
+  component.lts = share(std::move(lts));
+  return finished_[{&definition, name}] = component;
 }
 
 Network Compiler::composite(const CompositeDefinition& definition, std::span<const Value> arguments) {
@@ -210,7 +221,11 @@ Network Compiler::composite(const CompositeDefinition& definition, std::span<con
   if (network.components.empty() && depth_ == 0) {
     evaluator_.fail(definition.name.offset, fmt::format("{} has no components", network.name));
   }
-  if (definition.priority || definition.hiding) {
+  if (definition.priority) guarded::require_finite(network, "apply a priority");
+  if (definition.hiding && network.has_guarded()) {
+    refuse_shared_families(network);
+    network.hidden = hidden_with_families(definition, network.components, evaluator_, parameters, *actions_);
+  } else if (definition.priority || definition.hiding) {
     const Alphabet visible = network.visible_actions();
     if (definition.priority) {
       network.priority = {matching(visible, evaluator_.texts(*definition.priority, parameters), *actions_),
@@ -293,7 +308,8 @@ void Compiler::relabel(const CompositeBody& body, Environment environment, std::
     if (errors_.empty() && operand.components.size() > 1 && relabelling.merges(operand.visible_actions())) {
       operand = single({operand.name, share(compose(operand, budget_))});
     }
-    for (Component& component : operand.components) component.lts = share(relabelling.apply(*component.lts));
+    refuse_shared_families(operand);
+    for (Component& component : operand.components) relabelling.apply(component);
   }
 }
 

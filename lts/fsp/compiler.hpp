@@ -3,6 +3,7 @@
 #include <set>
 
 #include "lts/fsp/evaluator.hpp"
+#include "lts/guarded/lowering.hpp"
 #include "lts/network.hpp"
 
 namespace proviso::lts::fsp {
@@ -14,7 +15,8 @@ class Compiler {
   /// The name of the target that runs all processes of a file without composites in parallel.
   static constexpr std::string_view all_processes = "DEFAULT";
 
-  Compiler(const Specification& file, const Overrides& overrides, std::shared_ptr<Actions> actions, Budget& budget);
+  Compiler(const Specification& file, const Overrides& overrides, std::shared_ptr<Actions> actions, Budget& budget,
+           guarded::Lowering lowering = {});
 
   /// Processes, then composites, in the order of the file.
   [[nodiscard]] std::vector<std::string> targets() const;
@@ -45,6 +47,7 @@ class Compiler {
   const Specification& file_;
   std::shared_ptr<Actions> actions_;
   Budget& budget_;
+  guarded::Lowering lowering_;
   Evaluator evaluator_;
   std::map<std::string_view, const ProcessDefinition*> processes_;
   std::map<std::string_view, const CompositeDefinition*> composites_;

@@ -4,6 +4,8 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
+#include "lts/fsp/families.hpp"
+
 namespace proviso::lts::fsp {
 namespace {
 
@@ -33,8 +35,8 @@ Alphabet hidden_by(const Definition& definition, const Alphabet& alphabet, Evalu
   return definition.is_interface ? subtract(alphabet, named) : named;
 }
 
-Lts with_prefixes(const Lts& lts, std::span<const std::string> prefixes, Actions& actions) {
-  return map_actions(lts, [&](ActionId action, std::vector<ActionId>& images) {
+void add_prefixes(Component& component, std::span<const std::string> prefixes, Actions& actions) {
+  component.map_actions([&](ActionId action, std::vector<ActionId>& images) {
     if (actions.is_hidden(action)) return images.push_back(action);
     for (const std::string& prefix : prefixes) images.push_back(actions.intern(prefix + "." + actions.name(action)));
   });
@@ -69,6 +71,15 @@ void Relabelling::images(ActionId action, std::vector<ActionId>& out) const {
 
 Lts Relabelling::apply(const Lts& lts) const {
   return map_actions(lts, [&](ActionId action, std::vector<ActionId>& out) { images(action, out); });
+}
+
+void Relabelling::apply(Component& component) const {
+  if (component.guarded) {
+    std::vector<std::string> labels;
+    for (const auto& replacement : replacements_) labels.push_back(replacement.first);
+    refuse_split_families(component, labels, actions_);
+  }
+  component.map_actions([&](ActionId action, std::vector<ActionId>& out) { images(action, out); });
 }
 
 bool Relabelling::merges(const Alphabet& alphabet) const {

@@ -2,7 +2,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "lts/fsp/evaluator.hpp"
-#include "lts/lts.hpp"
+#include "lts/network.hpp"
 
 namespace proviso::lts::fsp {
 
@@ -15,7 +15,7 @@ namespace proviso::lts::fsp {
                                  Environment environment, const Actions& actions);
 
 /// Gives each visible action one copy for each prefix.
-[[nodiscard]] Lts with_prefixes(const Lts& lts, std::span<const std::string> prefixes, Actions& actions);
+void add_prefixes(Component& component, std::span<const std::string> prefixes, Actions& actions);
 
 /// A relabelling. It is simultaneous, and replaces the longest dotted prefix that it knows.
 class Relabelling {
@@ -23,6 +23,7 @@ class Relabelling {
   Relabelling(std::span<const Relabel> relabels, Evaluator& evaluator, Environment environment, Actions& actions);
 
   [[nodiscard]] Lts apply(const Lts& lts) const;
+  void apply(Component& component) const;
   /// Whether two actions of the alphabet get the same image.
   [[nodiscard]] bool merges(const Alphabet& alphabet) const;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "lts/guarded/lowering.hpp"
 #include "lts/search/product.hpp"
 
 namespace proviso::lts {
@@ -87,6 +88,7 @@ class DistinctSteps {
 }  // namespace
 
 Lts compose(const Network& network, Budget& budget) {
+  guarded::require_finite(network, "be composed into one LTS");
   if (network.components.size() == 1 && !network.priority && network.components.front().lts->end() != 0) {
     return restrict_to(*network.components.front().lts, network.visible_actions());
   }
@@ -99,6 +101,7 @@ Lts compose(std::vector<const Lts*> parts, const Alphabet& kept, Budget& budget)
 }
 
 void measure(const Network& network, Budget& budget, Progress& size) {
+  guarded::require_finite(network, "count its states");
   const Network sealed = seal_scopes(network, budget);
   if (sealed.can_end() || sealed.components.size() == 1) {  // Merging the ended states can merge transitions too.
     const Lts lts = compose(sealed, budget);
@@ -121,6 +124,7 @@ Network seal_scopes(const Network& network, Budget& budget) {
     for (ComponentId id = scope.first; id < scope.last; ++id) {
       if (sealed.components[id].lts) inner.components.push_back(std::exchange(sealed.components[id], {}));
     }
+    guarded::require_finite(inner, "tell when " + scope.name + " has ended");
     sealed.components[scope.first] = {scope.name, share(build_lts(Product(inner), inner.all_actions(), budget))};
   }
   std::erase_if(sealed.components, [](const Component& component) { return !component.lts; });
