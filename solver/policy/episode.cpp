@@ -8,11 +8,12 @@
 namespace proviso::solver {
 namespace {
 
-/// "smt arith.solver=2 auto_config=false"
+/// "smt arith.solver=2 auto_config=false", or "is-qfbv?"
 z3::tactic make_link(z3::context& context, const std::string& text) {
   std::istringstream words(text);
   std::string name;
   words >> name;
+  if (name.ends_with('?')) return z3::fail_if(!z3::probe(context, name.substr(0, name.size() - 1).c_str()));
   z3::tactic tactic(context, name.c_str());
   if (words.eof()) return tactic;
   z3::params parameters(context);

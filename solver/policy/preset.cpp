@@ -50,7 +50,8 @@ Preset make_paper_preset() {
     // clang-format on
     std::string name = tactic.substr(0, tactic.find('='));
     if (const auto space = name.find(' '); space != std::string::npos) name[space] = '+';
-    preset.actions.push_back({name, Rewrite, tactic});
+    // Z3 5.1 crashes where older versions refuse a goal that is not made of slices and equations.
+    preset.actions.push_back({name, Rewrite, tactic == "bv1-blast" ? "is-qfbv-eq?; " + tactic : tactic});
   }
   preset.actions.push_back({"plain", Finish});
   return preset;

@@ -21,7 +21,7 @@ struct Action {
 
   std::string name;
   Kind kind;
-  /// Z3 tactics in sequence, each with its parameters: "simplify som=true; smt".
+  /// Z3 tactics in sequence, each with its parameters: "simplify som=true; smt". "probe?" fails unless it holds.
   std::string tactics;
   Domain domain = Domain::Any;
   /// The budget, in units that grow with the formula.

@@ -7,6 +7,7 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 Polynomial = dict[tuple[str, ...], int]  # Each sorted product of unknowns has a coefficient.
@@ -137,25 +138,39 @@ def termination(rng: random.Random) -> str:
     return text
 
 
-def unrolling(rng: random.Random) -> str:
-    """Some steps of a random guarded automaton over 32-bit variables, as a bounded search or an induction step."""
-    def word(value: int) -> str:
-        return f"(_ bv{value} 32)"
+@dataclass(frozen=True)
+class Theory:
+    logic: str
+    sort: str
+    numeral: str
+    add: str
+    subtract: str
+    multiply: str
+    at_most: str
+    less: str
 
+
+BITS = Theory("QF_BV", "(_ BitVec 32)", "(_ bv{} 32)", "bvadd", "bvsub", "bvmul", "bvsle", "bvslt")
+INTEGERS = Theory("QF_NIA", "Int", "{}", "+", "-", "*", "<=", "<")
+
+
+def unrolling(theory: Theory, rng: random.Random) -> str:
+    """Some steps of a random guarded automaton, as a bounded search or an induction step."""
+    word = theory.numeral.format
     top = rng.choice([8, 100, 40_000, 1_000_000, 1_000_000_000])
     variables = [f"v{i}" for i in range(rng.randint(1, 3))]
     locations, steps = rng.randint(2, 6), rng.choice([1, 2, 3, 4, 6, 8])
-    operators = ["bvadd", "bvadd", "bvsub", "bvsub"] + (["bvmul"] if rng.random() < 0.25 else [])
+    operators = [theory.add] * 2 + [theory.subtract] * 2 + ([theory.multiply] if rng.random() < 0.25 else [])
 
     def value() -> str:
         leaves = [rng.choice([name + "@" for name in variables] + ["in@", word(rng.randint(0, top))]) for _ in "ab"]
         return leaves[0] if rng.random() < 0.4 else f"({rng.choice(operators)} {leaves[0]} {leaves[1]})"
 
     def guard() -> str:
-        return f"({rng.choice(['bvsle', 'bvsle', 'bvslt', '='])} {value()} {value()})"
+        return f"({rng.choice([theory.at_most, theory.at_most, theory.less, '='])} {value()} {value()})"
 
     def in_range(name: str) -> str:
-        return f"(and (bvsle {word(0)} {name}) (bvsle {name} {word(top)}))"
+        return f"(and ({theory.at_most} {word(0)} {name}) ({theory.at_most} {name} {word(top)}))"
 
     edges = []
     for source in [*range(locations), *(rng.randrange(locations) for _ in range(locations))]:
@@ -173,11 +188,15 @@ def unrolling(rng: random.Random) -> str:
         start = [f"(= {name}_0 {word(rng.choice([0, top]))})" for name in variables] + [f"(= pc_0 {word(0)})"]
     else:
         start = [in_range(name + "_0") for name in variables] + [f"(not {at(bad, step)})" for step in range(steps)]
-    sorts = {f"{name}_{step}": "(_ BitVec 32)" for step in range(steps + 1) for name in ["pc", "in", *variables]}
-    return script("QF_BV", sorts, [*start, *(at(relation, step) for step in range(steps)), at(bad, steps)])
+    sorts = {f"{name}_{step}": theory.sort for step in range(steps + 1) for name in ["pc", "in", *variables]}
+    return script(theory.logic, sorts, [*start, *(at(relation, step) for step in range(steps)), at(bad, steps)])
 
 
-FAMILIES: dict[str, Callable[[random.Random], str]] = {"termination": termination, "unrolling": unrolling}
+FAMILIES: dict[str, Callable[[random.Random], str]] = {
+    "termination": termination,
+    "unrolling": partial(unrolling, BITS),
+    "integer-unrolling": partial(unrolling, INTEGERS),
+}
 
 
 def main() -> None:
@@ -185,7 +204,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=1)
     for family in FAMILIES:
-        parser.add_argument(f"--{family}", type=int, default=0, metavar="COUNT")
+        parser.add_argument(f"--{family}", dest=family, type=int, default=0, metavar="COUNT")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     for family, generate in FAMILIES.items():

@@ -24,11 +24,6 @@ struct Recipe {
   std::uint64_t steps_between_updates = 10;
   std::uint64_t steps_between_targets = 10;
   bool double_q = false;
-  /// Keep each transition once. The memo makes repeats identical, and they would only drown the rare actions.
-  bool distinct_transitions = false;
-  /// Draw half of each batch from the first two steps of episodes, which decide most formulas. The orders in which
-  /// a few hard formulas can fail would otherwise fill the memory.
-  bool favour_openings = false;
   /// The spread of noise on the counts, so that the network cannot tell formulas apart by their exact sizes.
   double count_noise = 0;
   /// The share of episodes that are played without a clock, as the model checker plays them.
@@ -46,8 +41,6 @@ struct Recipe {
             .steps_between_updates = 4,
             .steps_between_targets = 400,
             .double_q = true,
-            .distinct_transitions = true,
-            .favour_openings = true,
             .count_noise = 0.05,
             .clockless_share = 0.25};
   }

@@ -21,15 +21,16 @@ class ReplayMemory {
  public:
   explicit ReplayMemory(std::size_t capacity) : capacity_(capacity) {}
 
-  [[nodiscard]] bool empty() const { return transitions_.empty(); }
+  [[nodiscard]] std::size_t added() const { return added_; }
 
   void add(Transition transition) {
     if (transitions_.size() < capacity_) transitions_.emplace_back();
     transitions_[added_++ % capacity_] = std::move(transition);
   }
 
-  /// Appends `count` transitions, drawn uniformly, to a batch for a network with `actions` outputs.
-  void sample(std::size_t count, std::size_t actions, std::mt19937_64& random, Batch& batch) const {
+  /// `count` transitions, drawn uniformly, for a network with `actions` outputs.
+  [[nodiscard]] Batch sample(std::size_t count, std::size_t actions, std::mt19937_64& random) const {
+    Batch batch;
     for (; count > 0; --count) {
       const Transition& drawn = transitions_[random() % transitions_.size()];
       batch.states.insert(batch.states.end(), drawn.state.begin(), drawn.state.end());
@@ -40,6 +41,7 @@ class ReplayMemory {
         batch.next_legal.push_back((drawn.next_legal & just(action)) != 0 ? 1 : 0);
       }
     }
+    return batch;
   }
 
  private:

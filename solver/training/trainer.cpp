@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include <boost/container_hash/hash.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -38,7 +37,6 @@ Trainer::Trainer(Laboratory& laboratory, std::span<const Formula> corpus, const 
       plan_(plan),
       recipe_(Recipe::of(preset_)),
       learner_(learner_settings(preset_, recipe_), plan.seed),
-      openings_(recipe_.replay_capacity),
       memory_(recipe_.replay_capacity) {
   std::string setup = fmt::format("{} {} {} {} {} {}", fmt::join(preset_.action_names(), " "), laboratory.missing(),
                                   laboratory.time_limit(), plan.seed, plan.episodes, plan.held_out_percent);
@@ -75,9 +73,7 @@ void Trainer::resume(const lts::Source& checkpoint) {
       }
       return episode.actions[step];
     });
-    for (std::size_t step = 0; step < transitions.size(); ++step) {
-      remember(episode.formula, step, std::move(transitions[step]));
-    }
+    for (Transition& transition : transitions) memory_.add(std::move(transition));
   }
   progress_ = std::move(saved);
 }
@@ -95,22 +91,9 @@ std::vector<Transition> Trainer::play(PlayedEpisode& episode,
   return transitions;
 }
 
-void Trainer::remember(std::size_t formula, std::size_t step, Transition transition) {
-  ++steps_;
-  if (recipe_.distinct_transitions) {
-    const std::size_t identity = boost::hash_value(std::tie(formula, transition.state, transition.action));
-    if (!remembered_.insert(identity).second) return;
-  }
-  if (recipe_.favour_openings && step < 2) openings_.add(transition);
-  memory_.add(std::move(transition));
-}
-
 void Trainer::learn() {
-  std::mt19937_64 random = random_for(Sampling, steps_);
-  Batch batch;
-  const std::size_t from_openings = openings_.empty() ? 0 : recipe_.batch_size / 2;
-  openings_.sample(from_openings, preset_.actions.size(), random, batch);
-  memory_.sample(recipe_.batch_size - from_openings, preset_.actions.size(), random, batch);
+  std::mt19937_64 random = random_for(Sampling, steps());
+  Batch batch = memory_.sample(recipe_.batch_size, preset_.actions.size(), random);
   if (recipe_.count_noise > 0) blur_counts(batch, recipe_.count_noise, random);
   const double done = static_cast<double>(episodes()) / static_cast<double>(plan_.episodes);
   const double loss = learner_.update(batch, std::lerp(recipe_.learning_rate, recipe_.last_learning_rate, done));
@@ -131,14 +114,14 @@ std::span<const CurvePoint> Trainer::advance() {
     PlayedEpisode episode{random() % training_.size(), chance(random) >= recipe_.clockless_share};
     const Policy greedy = Policy::learned(preset_, network());
     std::vector<Transition> transitions = play(episode, [&](const Situation& situation) {
-      const bool explores = chance(random) < recipe_.epsilon(steps_);
+      const bool explores = chance(random) < recipe_.epsilon(steps());
       return explores ? pick_action(situation.legal(), random()) : greedy.choose(situation);
     });
-    for (std::size_t step = 0; step < transitions.size(); ++step) {
-      remember(episode.formula, step, std::move(transitions[step]));
-      if (steps_ < recipe_.first_update_step) continue;
-      if (steps_ % recipe_.steps_between_updates == 0) learn();
-      if (steps_ % recipe_.steps_between_targets == 0) learner_.refresh_target();
+    for (Transition& transition : transitions) {
+      memory_.add(std::move(transition));
+      if (steps() < recipe_.first_update_step) continue;
+      if (steps() % recipe_.steps_between_updates == 0) learn();
+      if (steps() % recipe_.steps_between_targets == 0) learner_.refresh_target();
     }
     progress_.episodes.push_back(std::move(episode));
   }
@@ -153,7 +136,7 @@ void Trainer::extend_curve() {
   for (const Formula& formula : training_) scores[{formula.folder, false}].add(laboratory_, formula, choose);
   for (const Formula& formula : held_out_) scores[{formula.folder, true}].add(laboratory_, formula, choose);
   for (const auto& [group, score] : scores) {
-    progress_.curve.push_back({episodes(), steps_, recipe_.epsilon(steps_), progress_.loss, group.first, group.second,
+    progress_.curve.push_back({episodes(), steps(), recipe_.epsilon(steps()), progress_.loss, group.first, group.second,
                                score.formulas, score.solved, score.solved_by_plain, score.speed_up()});
   }
 }

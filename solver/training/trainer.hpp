@@ -1,5 +1,5 @@
 #pragma once
-#include <set>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -40,10 +40,10 @@ class Trainer {
   [[nodiscard]] std::span<const Formula> training_formulas() const { return training_; }
 
  private:
+  [[nodiscard]] std::uint64_t steps() const { return memory_.added(); }
   [[nodiscard]] std::mt19937_64 random_for(std::uint64_t purpose, std::uint64_t index) const;
   [[nodiscard]] std::vector<Transition> play(PlayedEpisode& episode,
                                              const std::function<std::size_t(const Situation&)>& choose);
-  void remember(std::size_t formula, std::size_t step, Transition transition);
   void learn();
   [[nodiscard]] bool is_curve_due() const;
   void extend_curve();
@@ -55,11 +55,8 @@ class Trainer {
   std::vector<Formula> training_;
   std::vector<Formula> held_out_;
   Learner learner_;
-  ReplayMemory openings_;
   ReplayMemory memory_;
-  std::set<std::uint64_t> remembered_;
   Checkpoint progress_;
-  std::uint64_t steps_ = 0;
 };
 
 }  // namespace proviso::solver

@@ -1,5 +1,7 @@
 #include "solver/policy/decide.hpp"
 
+#include <algorithm>
+
 #include <gtest/gtest.h>
 
 #include "solver/policy/episode.hpp"
@@ -11,7 +13,7 @@ using Names = std::vector<std::string_view>;
 
 Policy strategy(const std::vector<std::string>& actions) { return Policy::fixed(actions); }
 
-class Decide : public testing::Test {
+class Decide : public ::testing::Test {
  protected:
   z3::expr_vector parse(const char* script) { return context.parse_string(script); }
 
@@ -51,6 +53,13 @@ TEST_F(Decide, RejectsAModelThatIsWrongForTheOriginal) {
   const auto assertions = parse(R"((declare-const x Real) (declare-const y Real)
     (assert (= (* y y) 0.0)) (assert (= (* x x) 0.0)) (assert (distinct (/ 1.0 x) (/ 1.0 y))))");
   EXPECT_NE(decide(assertions, strategy({"qfnra-nlsat/2", "nlsat/1", "brown/1"}), limits).answer, Answer::Sat);
+}
+
+TEST_F(Decide, Bv1BlastRefusesArithmetic) {
+  const Preset& paper = Preset::paper();
+  Episode episode(paper, parse("(declare-const a (_ BitVec 8)) (assert (= ((_ extract 5 2) (bvmul a a)) #x1))"),
+                  limits);
+  EXPECT_EQ(episode.apply(*std::ranges::find(paper.actions, "bv1-blast", &Action::name), {}), Outcome::Failed);
 }
 
 TEST_F(Decide, DecidesTheEmptyConjunction) {

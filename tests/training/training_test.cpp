@@ -25,7 +25,7 @@ std::size_t action_named(const Preset& preset, std::string_view name) {
   return std::ranges::find(preset.actions, name, &Action::name) - preset.actions.begin();
 }
 
-class Training : public testing::Test {
+class Training : public ::testing::Test {
  protected:
   static Perceptron finish(Trainer& trainer) {
     while (!trainer.is_done()) trainer.advance();
