@@ -1,0 +1,63 @@
+#include "lts/deadlock/problem.hpp"
+
+#include <algorithm>
+
+namespace proviso::lts {
+
+DeadlockProblem::DeadlockProblem(const Network& network)
+    : network_(network),
+      ended_(network.actions->size()),
+      can_end_(network.can_end()),
+      is_part_(network.components.size()) {
+  const Buckets<ComponentId> participants = network.participants();
+  const auto is_property = [&](ComponentId id) { return network.components[id].is_property; };
+  const auto is_free = [&](ActionId action) { return std::ranges::all_of(participants[action], is_property); };
+  for (ComponentId id = 0; id < network.components.size(); ++id) {
+    const Lts& lts = *network.components[id].lts;
+    if (!is_property(id) || lts.has_tau() || std::ranges::any_of(lts.alphabet(), is_free)) add_part(id);
+  }
+}
+
+void DeadlockProblem::add_part(ComponentId component) {
+  is_part_[component] = true;
+  component_of_.push_back(component);
+  const SharedLts& lts = parts_.emplace_back(network_.components[component].lts);
+  const StateId end = can_end_ ? lts->end() : no_state;
+  if (end == no_state && !lts->has_error()) return;
+  const StateId failed = lts->state_count();
+  Lts::Rows rows;
+  for (StateId state = 0; state < failed; ++state) {
+    for (const Edge& edge : lts->edges(state)) rows.add(edge.action, std::min(edge.target, failed));
+    if (state == end) rows.add(ended_, end);
+    rows.close_state();
+  }
+  if (lts->has_error()) {
+    rows.add(tau, failed);
+    rows.close_state();
+  }
+  parts_.back() = share(rows.finish(end == no_state ? lts->alphabet() : unite(lts->alphabet(), {ended_})));
+}
+
+DeadlockProblem::Lifted DeadlockProblem::lift(Trace trace) {
+  const Buckets<ComponentId> participants = network_.participants();
+  std::vector<StateId> states(network_.components.size());
+  for (Step& step : trace) {
+    for (Move& move : step.moves) move.component = component_of_[move.component];
+    for (const ComponentId id : participants[step.action]) {
+      if (is_part_[id] || states[id] == error_state) continue;
+      states[id] = network_.components[id].lts->edges(states[id], step.action).front().target;
+      step.moves.push_back({id, states[id]});
+    }
+    std::ranges::sort(step.moves, {}, &Move::component);
+  }
+  const std::size_t known = parts_.size();
+  for (ComponentId id = 0; id < states.size(); ++id) {
+    if (states[id] == error_state) add_part(id);
+  }
+  if (parts_.size() > known) return {.has_more_parts = true};
+  if (network_.priority && !Replay(network_).take(trace)) return {};
+  confirm_deadlock(network_, trace);
+  return {std::move(trace)};
+}
+
+}  // namespace proviso::lts
