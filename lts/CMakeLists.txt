@@ -1,1 +1,2 @@
-proviso_library(lts FOLDERS base formats fsp guarded reduce search LINK Boost::headers fmt::fmt Threads::Threads)
+proviso_library(lts FOLDERS base deadlock formats fsp guarded liveness reduce search
+                LINK Boost::headers fmt::fmt Threads::Threads)

@@ -99,13 +99,7 @@ class Loader {
     const bool must_have_it = !target.empty() && options_.files.size() == 1;
     Network network = compiler.compile(has_target || must_have_it ? target : compiler.default_target());
     add_warnings(compiler.warnings());
-    for (const fsp::ProgressDefinition& progress : specification.progress) {
-      model_.declarations.push_back({Declaration::Kind::Progress, std::string(progress.name.text)});
-    }
-    for (const fsp::AssertionDefinition& assertion : specification.assertions) {
-      if (!assertion.is_constraint)
-        model_.declarations.push_back({Declaration::Kind::Assert, std::string(assertion.name.text)});
-    }
+    std::ranges::move(compiler.declarations(), std::back_inserter(model_.declarations));
     return network;
   }
 

@@ -5,6 +5,7 @@
 #include "lts/base/budget.hpp"
 #include "lts/fsp/evaluator.hpp"
 #include "lts/guarded/lowering.hpp"
+#include "lts/liveness/declaration.hpp"
 #include "lts/network.hpp"
 
 namespace proviso::lts {
@@ -25,13 +26,6 @@ struct LoadOptions {
   bool visibility_matters = false;
   /// Without a solver in it every process is enumerated. With one, the caller must be ready for guarded components.
   guarded::Lowering lowering;
-};
-
-/// A `progress` or `assert` declaration.
-struct Declaration {
-  enum class Kind { Progress, Assert };
-  Kind kind;
-  std::string name;
 };
 
 struct Model {

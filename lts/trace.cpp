@@ -83,8 +83,12 @@ bool Replay::take(const Trace& trace) {
   return std::ranges::all_of(trace, [&](const Step& step) { return take(step); });
 }
 
+bool Replay::is_stuck() const {
+  return ended_ || !can_step([](ActionId) { return true; });
+}
+
 bool Replay::is_deadlocked() const {
-  if (ended_ || can_step([](ActionId) { return true; })) return false;
+  if (ended_ || !is_stuck()) return false;
   for (ComponentId component = 0; component < states_.size(); ++component) {
     const StateId end = network_.components[component].lts->end();
     if (end != no_state && states_[component] != end) return true;

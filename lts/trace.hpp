@@ -42,6 +42,8 @@ class Replay {
   [[nodiscard]] const std::vector<StateId>& states() const { return states_; }
   /// Of a guarded component.
   [[nodiscard]] const guarded::Machine& machine(ComponentId component) const { return machines_.at(component); }
+  /// The run has ended, in a deadlock, END or ERROR.
+  [[nodiscard]] bool is_stuck() const;
   [[nodiscard]] bool is_deadlocked() const;
 
  private:

@@ -161,7 +161,12 @@ Network Compiler::called(const Call& call, Environment environment) {
   }
   for (const AssertionDefinition& assertion : file_.assertions) {
     if (assertion.is_constraint && assertion.name.text == name) {
-      throw Stopped(fmt::format("the target uses the constraint {}, and constraints are not compiled", name));
+      const Definition head{assertion.name, assertion.parameters};
+      check_arity(head);
+      return single({name_of_instance(head, arguments),
+                     share(declarations_.constraint(assertion, arguments)),
+                     false,
+                     {file_.source, assertion.name.offset}});
     }
   }
   evaluator_.fail(call.name.offset,

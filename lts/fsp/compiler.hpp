@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "lts/fsp/declarations.hpp"
 #include "lts/fsp/evaluator.hpp"
 #include "lts/guarded/lowering.hpp"
 #include "lts/network.hpp"
@@ -26,6 +27,7 @@ class Compiler {
   /// Throws InputError, with a diagnostic for each definition that is at fault.
   [[nodiscard]] Network compile(std::string_view target);
 
+  [[nodiscard]] std::vector<Declaration> declarations() { return declarations_.declarations(); }
   [[nodiscard]] const std::vector<Diagnostic>& warnings() const { return warnings_; }
   [[nodiscard]] Evaluator& evaluator() { return evaluator_; }
 
@@ -49,6 +51,7 @@ class Compiler {
   Budget& budget_;
   guarded::Lowering lowering_;
   Evaluator evaluator_;
+  DeclarationCompiler declarations_{file_, evaluator_, *actions_, budget_};
   std::map<std::string_view, const ProcessDefinition*> processes_;
   std::map<std::string_view, const CompositeDefinition*> composites_;
   /// Instances that are one component, by definition and instance name.

@@ -12,5 +12,7 @@ inline constexpr std::size_t max_instance_depth = 4000;
 /// Values in a range or set that is enumerated, and local processes or transitions of one primitive process.
 inline constexpr std::size_t max_enumerated = 20'000'000;
 inline constexpr std::size_t max_components = 1'000'000;
+/// Operators and propositions of one formula, with its quantifiers expanded.
+inline constexpr std::size_t max_formula_size = 5'000'000;
 
 }  // namespace proviso::lts::fsp
