@@ -1,6 +1,9 @@
 #include "agreason/verify.hpp"
 
+#include "agreason/deadlock_engines.hpp"
 #include "agreason/explicit_engine.hpp"
+#include "agreason/liveness_engine.hpp"
+#include "agreason/monitored.hpp"
 #include "agreason/recheck.hpp"
 #include "agreason/scheduler.hpp"
 
@@ -19,15 +22,6 @@ std::vector<lts::Check> checks_of(const lts::Model& model, const VerifyOptions& 
     if (checks.empty()) checks.push_back({CheckKind::Safety, network.name});
   }
   if (is_wanted(CheckKind::Deadlock)) checks.push_back({CheckKind::Deadlock, network.name});
-  for (const lts::Declaration& declaration : model.declarations) {
-    const CheckKind kind =
-        declaration.kind == lts::Declaration::Kind::Progress ? CheckKind::Progress : CheckKind::Assert;
-    if (is_wanted(kind)) checks.push_back({kind, declaration.name});
-  }
-  if (options.only.contains(CheckKind::Progress) &&
-      std::ranges::count(checks, CheckKind::Progress, &lts::Check::kind) == 0) {
-    checks.push_back({CheckKind::Progress, network.name});
-  }
   return checks;
 }
 
@@ -36,11 +30,18 @@ struct Overtaken : std::exception {};
 
 /// The compositional engine is recursive and cannot be set aside, so it leads, and hands out turns as it works.
 /// Every open check gets a try at each level of effort, so that a hard one holds back no other.
-void run_compositional(const std::shared_ptr<const lts::Network>& network, const VerifyOptions& options, Board& board,
-                       Scheduler& others, Budget& budget, lts::Statistics& statistics) {
+void run_compositional(const std::shared_ptr<const lts::Network>& network, const Claims& claims,
+                       const VerifyOptions& options, Board& board, Scheduler& others, Budget& budget,
+                       lts::Statistics& statistics) {
   Session session{budget, statistics, options.techniques, options.on_round, options.on_lesson};
   CompositionalChecker checker(*network, options.guidance, session);
   std::vector<std::size_t> open = board.open(CheckKind::Safety);
+  std::map<std::size_t, MonitoredAssertion> monitored;
+  for (const auto& [index, claim] : claims) {
+    if (!claim.is_safety()) continue;
+    open.push_back(index);
+    monitored.try_emplace(index, index, claim, *network, session);
+  }
   for (Work effort = Prover::first_effort; !open.empty(); effort *= 4) {
     for (const std::size_t index : std::exchange(open, {})) {
       const auto turn = [&] {
@@ -50,6 +51,10 @@ void run_compositional(const std::shared_ptr<const lts::Network>& network, const
       budget.share_with(turn);
       try {
         turn();
+        if (monitored.contains(index)) {
+          if (monitored.at(index).attempt(effort, board)) open.push_back(index);
+          continue;
+        }
         SafetyAnswer answer = checker.check(board[index].component.value(), effort);
         // A priority only removes behaviour: a proof without it stands, but a trace is left to the explicit search.
         if (answer.proof) {
@@ -73,10 +78,13 @@ void run_compositional(const std::shared_ptr<const lts::Network>& network, const
 lts::Result verify(const lts::Model& model, const VerifyOptions& options, const lts::Limits& limits) {
   const auto network = std::make_shared<const lts::Network>(model.network);
   lts::Result result{checks_of(model, options)};
+  const Claims claims = add_claims(model, options.only, result.checks);
   Board board(result.checks, options.on_settled);
   for (std::size_t index = 0; index < board.size(); ++index) {
     const CheckKind kind = board[index].kind;
-    if (kind == CheckKind::Progress || kind == CheckKind::Assert) board.give_up(index, "liveness is not checked");
+    if (claims.contains(index) && network->has_guarded()) {
+      board.give_up(index, "progress and assertions need every process enumerated, and this target has too much data");
+    }
     if (kind == CheckKind::Safety && !board[index].component && options.engine != EngineChoice::Explicit) {
       board.hold(index, "static");
     }
@@ -86,17 +94,31 @@ lts::Result verify(const lts::Model& model, const VerifyOptions& options, const 
     scheduler.add(explicit_engine(network, safety, deadlock, board, limits, result.statistics));
   };
   add_explicit(options.engine != EngineChoice::Compositional, true);
+  if (options.engine != EngineChoice::Explicit)
+    add_deadlock_engines(scheduler, network, board, limits, result.statistics);
+  // Where the compositional engine is asked for, the state graph gets a safety formula only if that engine cannot
+  // settle it.
+  const auto add_liveness = [&](bool postponed) {
+    const auto is_chosen = [&](const Claim& claim) {
+      return postponed == (options.engine == EngineChoice::Compositional && claim.is_safety());
+    };
+    add_liveness_engines(scheduler, claims, is_chosen, options.choice, board, limits, result.statistics);
+  };
+  add_liveness(false);
 
   std::optional<std::string> stop;
   const auto lead = [&] {
-    if (options.engine == EngineChoice::Explicit || board.open(CheckKind::Safety).empty()) return;
+    if (options.engine == EngineChoice::Explicit) return;
+    const auto is_monitored = [](const auto& entry) { return entry.second.is_safety(); };
+    if (board.open(CheckKind::Safety).empty() && std::ranges::none_of(claims, is_monitored)) return;
     Budget budget(limits);
     stop = lts::run_until_stopped(
-        [&] { run_compositional(network, options, board, scheduler, budget, result.statistics); });
+        [&] { run_compositional(network, claims, options, board, scheduler, budget, result.statistics); });
     result.statistics.states += budget.states();
   };
   lead();
   if (options.engine == EngineChoice::Compositional && network->priority) add_explicit(true, false);
+  add_liveness(true);
   // If memory ran short while the others held some, there is more to be had once they are gone.
   const bool may_retry = stop && scheduler.has_work();
   scheduler.finish();
@@ -106,6 +128,7 @@ lts::Result verify(const lts::Model& model, const VerifyOptions& options, const 
   const std::string reason =
       limit != nullptr ? limit : stop.value_or(scheduler.stop_reason().value_or("no engine applies"));
   for (std::size_t index = 0; index < board.size(); ++index) board.give_up(index, reason);
+  result.assumptions = assumptions_of(claims, *network, board, options.choice);
   return result;
 }
 

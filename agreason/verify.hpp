@@ -3,6 +3,7 @@
 
 #include "agreason/compositional.hpp"
 #include "agreason/proof_file.hpp"
+#include "lts/liveness/declaration.hpp"
 #include "lts/model.hpp"
 
 namespace proviso::agreason {
@@ -18,6 +19,8 @@ struct VerifyOptions {
   EngineChoice engine = EngineChoice::Auto;
   /// Empty for safety, deadlock and all that the model declares.
   std::set<lts::CheckKind> only;
+  /// For assertions. Progress always takes choice to be fair.
+  lts::Choice choice = lts::Choice::Fair;
   Techniques techniques;
   Guidance guidance;
   /// Called once for each check, as soon as it is settled.

@@ -12,6 +12,21 @@ std::vector<ActionId> actions_of(const Trace& trace) {
   return word;
 }
 
+void add_watchers(const Network& network, Trace& trace) {
+  const Buckets<ComponentId> participants = network.participants();
+  std::vector<StateId> states(network.components.size());
+  for (Step& step : trace) {
+    std::ranges::sort(step.moves, {}, &Move::component);
+    const std::vector<Move> given = step.moves;
+    for (const ComponentId id : participants[step.action]) {
+      if (states[id] == error_state || std::ranges::binary_search(given, id, {}, &Move::component)) continue;
+      states[id] = network.components[id].lts->edges(states[id], step.action).front().target;
+      step.moves.push_back({id, states[id]});
+    }
+    std::ranges::sort(step.moves, {}, &Move::component);
+  }
+}
+
 Replay::Replay(const Network& network, std::optional<ComponentId> check)
     : network_(network), check_(check), participants_(network.participants()), states_(network.components.size()) {
   for (ComponentId id = 0; id < states_.size(); ++id) {

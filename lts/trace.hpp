@@ -28,6 +28,10 @@ using Trace = std::vector<Step>;
 
 [[nodiscard]] std::vector<ActionId> actions_of(const Trace& trace);
 
+/// Adds the moves of the participants that a trace leaves out, each until its ERROR. They must be deterministic and
+/// refuse nothing, as properties are.
+void add_watchers(const Network& network, Trace& trace);
+
 /// Follows a trace on the components themselves, sharing no code with the engines that find traces.
 class Replay {
  public:

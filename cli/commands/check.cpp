@@ -22,6 +22,7 @@ struct CheckCommand {
   RunOptions run_options;
   std::vector<std::string> only;
   std::string engine = "auto", queries = "full", assumption_file, proof_file, reuse_file;
+  bool no_fair_choice = false;
 
   [[nodiscard]] EngineChoice chosen_engine() const {
     const bool needs_learning =
@@ -42,6 +43,7 @@ struct CheckCommand {
                                                        lts::Budget& budget) const {
     agreason::VerifyOptions options = learning.for_network(network);
     options.engine = chosen_engine();
+    if (no_fair_choice) options.choice = lts::Choice::Free;
     for (const CheckKind kind : check_kinds) {
       if (std::ranges::find(only, to_string(kind)) != only.end()) options.only.insert(kind);
     }
@@ -123,6 +125,7 @@ Command check_command() {
        "ag learns assumptions, explicit visits every state, auto (default) races them",
        &self->engine,
        {"auto", "ag", "explicit"}},
+      {"--no-fair-choice", "", "Assertions must hold on every run, not only under fair choice", &self->no_fair_choice},
       {"--proof", "FILE", "Write a proof of the safety checks, for recheck", &self->proof_file},
       {"--reuse", "FILE", "Start from the proof of an earlier version of the model", &self->reuse_file},
       {"--assumption", "FILE", "Check this assumption against both premises, and learn none", &self->assumption_file},

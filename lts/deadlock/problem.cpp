@@ -7,8 +7,7 @@ namespace proviso::lts {
 DeadlockProblem::DeadlockProblem(const Network& network)
     : network_(network),
       ended_(network.actions->size()),
-      can_end_(network.can_end()),
-      is_part_(network.components.size()) {
+      can_end_(network.can_end()) {
   const Buckets<ComponentId> participants = network.participants();
   const auto is_property = [&](ComponentId id) { return network.components[id].is_property; };
   const auto is_free = [&](ActionId action) { return std::ranges::all_of(participants[action], is_property); };
@@ -19,7 +18,6 @@ DeadlockProblem::DeadlockProblem(const Network& network)
 }
 
 void DeadlockProblem::add_part(ComponentId component) {
-  is_part_[component] = true;
   component_of_.push_back(component);
   const SharedLts& lts = parts_.emplace_back(network_.components[component].lts);
   const StateId end = can_end_ ? lts->end() : no_state;
@@ -39,20 +37,15 @@ void DeadlockProblem::add_part(ComponentId component) {
 }
 
 DeadlockProblem::Lifted DeadlockProblem::lift(Trace trace) {
-  const Buckets<ComponentId> participants = network_.participants();
-  std::vector<StateId> states(network_.components.size());
   for (Step& step : trace) {
     for (Move& move : step.moves) move.component = component_of_[move.component];
-    for (const ComponentId id : participants[step.action]) {
-      if (is_part_[id] || states[id] == error_state) continue;
-      states[id] = network_.components[id].lts->edges(states[id], step.action).front().target;
-      step.moves.push_back({id, states[id]});
-    }
-    std::ranges::sort(step.moves, {}, &Move::component);
   }
+  add_watchers(network_, trace);
   const std::size_t known = parts_.size();
-  for (ComponentId id = 0; id < states.size(); ++id) {
-    if (states[id] == error_state) add_part(id);
+  for (const Step& step : trace) {
+    for (const Move& move : step.moves) {
+      if (move.target == error_state) add_part(move.component);
+    }
   }
   if (parts_.size() > known) return {.has_more_parts = true};
   if (network_.priority && !Replay(network_).take(trace)) return {};

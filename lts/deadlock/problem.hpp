@@ -37,7 +37,6 @@ class DeadlockProblem {
   bool can_end_;
   std::vector<SharedLts> parts_;
   std::vector<ComponentId> component_of_;
-  std::vector<bool> is_part_;
 };
 
 }  // namespace proviso::lts

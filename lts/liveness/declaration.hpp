@@ -19,6 +19,14 @@ struct ProgressProperty {
   bool needs_all = false;
 };
 
+/// Which runs can break an assertion.
+enum class Choice {
+  /// Runs count only if together they have a chance, when every choice is made at random.
+  Fair,
+  /// Every run counts.
+  Free
+};
+
 struct Assertion {
   std::shared_ptr<Formulas> formulas;
   FormulaId formula = Formulas::truth;

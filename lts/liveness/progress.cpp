@@ -3,6 +3,7 @@
 #include <boost/container_hash/hash.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 
+#include "lts/liveness/sweep.hpp"
 #include "lts/reduce/components.hpp"
 
 namespace proviso::lts {
@@ -13,16 +14,63 @@ ProgressProperty default_progress(const Network& network) {
   return {.actions = std::move(actions), .needs_all = true};
 }
 
-TerminalSets::TerminalSets(const StateGraph& graph, Budget& budget) : graph_(graph) {
-  budget.charge(2 * graph.edge_count());
+TerminalSets::TerminalSets(const StateGraph& graph, Budget& budget)
+    : graph_(graph), last_seen_(graph.network().actions->size() + 1, no_state) {
+  if (!graph.is_complete() || graph.reaches_error() || !find_only_set(budget)) find_all_sets(budget);
+}
+
+void TerminalSets::note_actions(StateId state, std::vector<ActionId>& actions) {
+  const StateId component = component_[state];
+  for (const Edge& edge : graph_.edges(state)) {
+    StateId& seen = last_seen_[std::min<std::size_t>(edge.action, last_seen_.size() - 1)];
+    if (seen != component) actions.push_back(edge.action);
+    seen = component;
+  }
+}
+
+bool TerminalSets::find_only_set(Budget& budget) {
+  const StateId pivot = graph_.state_count() - 1;
+  std::vector<std::uint8_t> is_marked(graph_.state_count());
+  std::vector<StateId> states(pivot - StateGraph::initial);
+  std::iota(states.begin(), states.end(), StateGraph::initial);
+  is_marked[pivot] = 1;
+  const auto reaches_pivot = [&](StateId state) {
+    for (const Edge& edge : graph_.edges(state)) is_marked[state] |= is_marked[edge.target];
+    return is_marked[state] != 0;
+  };
+  sweep(states, reaches_pivot, budget);
+  if (!states.empty()) return false;
+
+  // The set is what the pivot reaches, which is everything as soon as the initial state is among it.
+  component_.assign(graph_.state_count(), 0);
+  component_[pivot] = 1;
+  states = {pivot};
+  for (std::size_t next = 0; next < states.size() && component_[StateGraph::initial] == 0; ++next) {
+    budget.charge(1 + graph_.edges(states[next]).size());
+    for (const Edge& edge : graph_.edges(states[next])) {
+      if (component_[edge.target] == 0) states.push_back(edge.target);
+      component_[edge.target] = 1;
+    }
+  }
+  if (component_[StateGraph::initial] == 1) std::fill(component_.begin() + StateGraph::initial, component_.end(), 1);
+  std::vector<ActionId> actions;
+  for (StateId state = StateGraph::initial; state <= pivot; ++state) {
+    if (component_[state] == 1) note_actions(state, actions);
+  }
+  sets_.push_back({std::ranges::min(states), make_alphabet(std::move(actions))});
+  return true;
+}
+
+void TerminalSets::find_all_sets(Budget& budget) {
+  budget.charge(4 * graph_.edge_count());
   StrongComponents components =
-      strong_components(graph.state_count(), [&](StateId state) { return graph.edges(state); });
+      strong_components(graph_.state_count(), [&](StateId state) { return graph_.edges(state); });
   component_ = std::move(components.of);
   std::vector<bool> is_terminal(components.count, true);
   StateId error_rank = no_state;  // ERROR is as near as a new state would have been.
-  for (StateId state = StateGraph::initial, newest = state; state < graph.state_count(); ++state) {
-    bool stays = !graph.edges(state).empty();
-    for (const Edge& edge : graph.edges(state)) {
+  for (StateId state = StateGraph::initial, newest = state; state < graph_.state_count(); ++state) {
+    bool stays = !graph_.edges(state).empty();
+    for (const Edge& edge : graph_.edges(state)) {
       stays &= component_[edge.target] == component_[state];
       newest = std::max(newest, edge.target);
       if (edge.target == StateGraph::error) error_rank = std::min(error_rank, newest);
@@ -30,28 +78,20 @@ TerminalSets::TerminalSets(const StateGraph& graph, Budget& budget) : graph_(gra
     if (!stays) is_terminal[component_[state]] = false;
   }
   const Buckets<StateId> members(components.count, [&](const auto& put) {
-    for (StateId state = 0; state < graph.state_count(); ++state) {
+    for (StateId state = 0; state < graph_.state_count(); ++state) {
       if (is_terminal[component_[state]]) put(component_[state], state);
     }
   });
 
-  const auto last_action = static_cast<ActionId>(graph.network().actions->size());
-  std::vector<StateId> seen_in(last_action + 1, no_state);
   boost::unordered_flat_set<Alphabet> known;
   const auto add_set_entered_at = [&](StateId entry) {
     const StateId component = component_[entry];
     if (!is_terminal[component] || members[component].front() != entry) return;
     std::vector<ActionId> actions;
-    for (const StateId state : members[component]) {
-      for (const Edge& edge : graph.edges(state)) {
-        StateId& seen = seen_in[std::min(edge.action, last_action)];
-        if (seen != component) actions.push_back(edge.action);
-        seen = component;
-      }
-    }
+    for (const StateId state : members[component]) note_actions(state, actions);
     if (const auto [set, is_new] = known.insert(make_alphabet(actions)); is_new) sets_.push_back({entry, *set});
   };
-  for (StateId state = StateGraph::initial; state < graph.state_count(); ++state) {
+  for (StateId state = StateGraph::initial; state < graph_.state_count(); ++state) {
     add_set_entered_at(state);
     if (state == error_rank) add_set_entered_at(StateGraph::error);
   }

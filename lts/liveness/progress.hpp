@@ -28,7 +28,14 @@ class TerminalSets {
     Alphabet recurring;
   };
 
+  /// The common case, and much the quicker: every state can reach the last one, so there is one set.
+  [[nodiscard]] bool find_only_set(Budget& budget);
+  void find_all_sets(Budget& budget);
+  void note_actions(StateId state, std::vector<ActionId>& actions);
+
   const StateGraph& graph_;
+  /// For each action, and last for `idle`, the component in which it was last noted.
+  std::vector<StateId> last_seen_;
   std::vector<StateId> component_;
   /// Of the sets with the same actions, the nearest.
   std::vector<Set> sets_;

@@ -45,6 +45,7 @@ void StateGraph::expand_batch() {
     added[i] = {batch_.actions[i], static_cast<StateId>(inserter_.numbers[i] + 1)};
   }
   for (const std::size_t i : into_error) added[i].target = error;
+  reaches_error_ |= !into_error.empty();
 }
 
 Work StateGraph::advance() {

@@ -23,6 +23,7 @@ class StateGraph {
 
   [[nodiscard]] const Network& network() const { return network_; }
   [[nodiscard]] bool is_complete() const { return expanded() == state_count(); }
+  [[nodiscard]] bool reaches_error() const { return reaches_error_; }
   [[nodiscard]] StateId state_count() const { return table_.size() + 1; }
   [[nodiscard]] std::size_t edge_count() const { return first_.back(); }
   [[nodiscard]] std::span<const Edge> edges(StateId state) const {
@@ -47,6 +48,7 @@ class StateGraph {
   Successors batch_;
   std::vector<std::uint32_t> first_{0, 1};
   ChunkArray edges_;
+  bool reaches_error_ = false;
 };
 
 }  // namespace proviso::lts

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "lts/liveness/observer.hpp"
+#include "lts/liveness/sweep.hpp"
 #include "lts/reduce/components.hpp"
 
 namespace proviso::lts {
@@ -92,14 +93,20 @@ class ViolationSearch {
 
   /// The number of a pair plus one, or 0. Most observers have few nodes, and those get an array each.
   StateId& entry(StateId state, Observer::NodeId node) {
+    return node < arrays_.size() && !arrays_[node].empty() ? arrays_[node][state] : rare_entry(state, node);
+  }
+
+  [[gnu::noinline]] StateId& rare_entry(StateId state, Observer::NodeId node) {
     if (node >= arrays_.size()) return others_[(std::uint64_t{node} << 32U) | state];
-    if (arrays_[node].empty()) arrays_[node].resize(graph_.state_count());
+    arrays_[node].resize(graph_.state_count());
     return arrays_[node][state];
   }
 
+  StateId known_pair(StateId state, Observer::NodeId node) { return entry(state, node) - 1; }
+
   /// Returns true if it stops at a pair in which the formula has failed.
   bool visit_pairs() {
-    pairs_.reserve(graph_.state_count());
+    pairs_.reserve(std::size_t{graph_.state_count()} * (is_safety_ ? 1 : 2));
     pairs_.push_back({StateGraph::initial, Observer::start, no_state});
     entry(StateGraph::initial, Observer::start) = 1;
     for (StateId next = 0; next < pairs_.size(); ++next) {
@@ -132,14 +139,37 @@ class ViolationSearch {
     }
     const StrongComponents parts = automaton.components();
     const std::vector<bool> accepting = accepting_components(automaton, parts, observer_);
-    cyclic_.first.reserve(pairs_.size() + 1);
-    for (const Pair& pair : pairs_) {
-      const StateId part = parts.of[pair.node];
-      for (const Edge& edge : accepting[part] ? graph_.edges(pair.state) : std::span<const Edge>()) {
+    // Calls `visit` with the edges of a pair that stay in its part and may be on a cycle, until it returns true.
+    std::vector<std::uint8_t> may_recur(pairs_.size());
+    const auto any_edge = [&](const Pair& pair, const auto& visit) {
+      for (const Edge& edge : graph_.edges(pair.state)) {
         for (const Observer::Move& move : observer_.known_moves(pair.node, observer_.letter(edge.action))) {
-          if (parts.of[move.target] == part) cyclic_.all.push_back({move.promise, entry(edge.target, move.target) - 1});
+          if (parts.of[move.target] != parts.of[pair.node]) continue;
+          const StateId target = known_pair(edge.target, move.target);
+          if (may_recur[target] != 0 && visit(Edge{move.promise, target})) return true;
         }
       }
+      return false;
+    };
+    std::vector<StateId> candidates;
+    for (StateId pair = 0; pair < pairs_.size(); ++pair) {
+      may_recur[pair] = accepting[parts.of[pairs_[pair].node]] ? 1 : 0;
+      if (may_recur[pair] != 0) candidates.push_back(pair);
+    }
+    const auto is_dead_end = [&](StateId pair) {
+      may_recur[pair] = any_edge(pairs_[pair], [](Edge) { return true; }) ? 1 : 0;
+      return may_recur[pair] == 0;
+    };
+    sweep(candidates, is_dead_end, budget_);
+    if (candidates.empty()) return;
+
+    const auto keep = [&](Edge edge) {
+      cyclic_.all.push_back(edge);
+      return false;
+    };
+    cyclic_.first.reserve(pairs_.size() + 1);
+    for (StateId pair = 0; pair < pairs_.size(); ++pair) {
+      if (may_recur[pair] != 0) any_edge(pairs_[pair], keep);
       cyclic_.close_state();
     }
   }
@@ -168,7 +198,7 @@ class ViolationSearch {
         targets.clear();
         for (const StateId source : sources) {
           for (const auto& move : observer_.known_moves(pairs_[source].node, observer_.letter(edge.action))) {
-            const StateId target = entry(edge.target, move.target) - 1;
+            const StateId target = known_pair(edge.target, move.target);
             if (components_.of[target] == component) targets.push_back(target);
           }
         }
@@ -227,10 +257,7 @@ class ViolationSearch {
     const Edge last = !cycle.empty() ? cycle.back() : prefix.back();
     Lasso found{graph_.trace_of(StateGraph::initial, prefix), graph_.trace_of(last.target, cycle)};
     confirm_lasso(graph_.network(), found, last.action == idle);
-    if (formulas_.holds_on(formula_, actions_of(found.trace),
-                           found.cycle.empty() ? std::vector{idle} : actions_of(found.cycle))) {
-      throw std::logic_error("an assertion holds on the run that was found to break it");
-    }
+    confirm_failure(formulas_, formula_, found);
     return found;
   }
 
@@ -250,6 +277,12 @@ class ViolationSearch {
 };
 
 }  // namespace
+
+void confirm_failure(const Formulas& formulas, FormulaId formula, const Lasso& lasso) {
+  if (formulas.holds_on(formula, actions_of(lasso.trace), lasso.cycle.empty() ? std::vector{idle} : actions_of(lasso.cycle))) {
+    throw std::logic_error("an assertion holds on the run that was found to break it");
+  }
+}
 
 std::optional<Lasso> find_violation(const StateGraph& graph, const Formulas& formulas, FormulaId formula, Choice choice,
                                     Budget& budget) {
