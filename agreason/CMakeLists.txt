@@ -1,1 +1,1 @@
-proviso_library(agreason LINK proviso::lts proviso::lstar)
+proviso_library(agreason LINK proviso::lts proviso::lstar proviso::solver)

@@ -109,8 +109,7 @@ Finding CompositionalChecker::find(ComponentId component, LemmaId goal, Work eff
   return prover_.prove_across(cut.first, cut.second);
 }
 
-CompositionalChecker::Sides CompositionalChecker::sides(ComponentId component, LemmaId goal,
-                                                        const std::vector<ComponentId>& split) const {
+Sides CompositionalChecker::sides(ComponentId component, LemmaId goal, const std::vector<ComponentId>& split) const {
   std::vector<bool> is_first(constraints_.size());
   for (const ComponentId id : split) is_first[id] = true;
   Sides result{{goal}, {}};
@@ -145,33 +144,39 @@ Finding CompositionalChecker::try_assumption(ComponentId component, LemmaId goal
              : check_premises(sides(component, goal, components_under(proof, top - proof.begin())), second_reason);
 }
 
-Finding CompositionalChecker::check_premises(const Sides& sides, std::string& reason) {
-  Budget& budget = session_.budget;
-  const std::vector<SharedLts> first = lemmas_.ltss(sides.first), second = lemmas_.ltss(sides.second);
+Finding check_assumption(const Lts& assumption, const Sides& sides, const TeacherFactory& make_teacher,
+                         const lts::Actions& actions, Lemmas& lemmas, Prover& prover, Session& session,
+                         std::string& reason) {
+  Budget& budget = session.budget;
+  const std::vector<SharedLts> first = lemmas.ltss(sides.first), second = lemmas.ltss(sides.second);
   const Alphabet first_actions = alphabet_of(first), second_actions = alphabet_of(second);
   const Alphabet interface = lts::intersect(first_actions, second_actions);
   const auto violation = [&](const Word& first_word, const Word& second_word) {
     return Finding{.violation = woven_word({{lts::project(first_word, first_actions), first_actions},
                                             {lts::project(second_word, second_actions), second_actions}})};
   };
-  const auto teacher = finite_teacher(first)(lstar::Inference::Full, budget);
-  ++session_.statistics.reachability_queries;
-  if (const auto word = teacher->reach_error(*guidance_.assumption)) {
+  const auto teacher = make_teacher(lstar::Inference::Full, budget);
+  ++session.statistics.reachability_queries;
+  if (const auto word = teacher->reach_error(assumption)) {
     const auto run = follow(pointers(second), interface, lts::project(*word, interface), Aim::Finish, budget);
     if (run) return violation(*word, visible_word(*run));
-    reason = "the assumption is too weak for the first premise: under it M1 can fail after " +
-             spelled(*word, *network_.actions);
+    reason = "the assumption is too weak for the first premise: under it M1 can fail after " + spelled(*word, actions);
     return {};
   }
-  ++session_.statistics.reachability_queries;
-  const SharedLts property = lts::share(lts::complete_with_error(*guidance_.assumption));
-  Finding finding = prover_.guarantee(lemmas_.add({Lemma::Kind::Assumption, property, 0, sides.first}), sides.second);
+  ++session.statistics.reachability_queries;
+  const SharedLts property = lts::share(lts::complete_with_error(assumption));
+  Finding finding = prover.guarantee(lemmas.add({Lemma::Kind::Assumption, property, 0, sides.first}), sides.second);
   if (finding.proof) return finding;
   const Word& word = finding.violation.value();
   if (const auto failure = teacher->reach_error(word_lts(lts::project(word, interface), interface)))
     return violation(*failure, word);
-  reason = "the assumption is too strong for the second premise: M2 breaks it by " + spelled(word, *network_.actions);
+  reason = "the assumption is too strong for the second premise: M2 breaks it by " + spelled(word, actions);
   return {};
+}
+
+Finding CompositionalChecker::check_premises(const Sides& sides, std::string& reason) {
+  return check_assumption(*guidance_.assumption, sides, finite_teacher(lemmas_.ltss(sides.first)), *network_.actions,
+                          lemmas_, prover_, session_, reason);
 }
 
 Finding CompositionalChecker::mend(ComponentId component, const lts::Proof& old, Work effort) {

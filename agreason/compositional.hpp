@@ -22,6 +22,17 @@ struct SafetyAnswer {
   std::string reason;
 };
 
+/// M1, led by the goal, and M2.
+struct Sides {
+  std::vector<LemmaId> first, second;
+};
+
+/// Checks both premises for an assumption of the user's, which becomes the next lemma. If the finding is open, `reason`
+/// says which premise fails.
+[[nodiscard]] Finding check_assumption(const Lts& assumption, const Sides& sides, const TeacherFactory& make_teacher,
+                                       const lts::Actions& actions, Lemmas& lemmas, Prover& prover, Session& session,
+                                       std::string& reason);
+
 /// Answers the safety checks of a network, its priority left aside, and shares work between them.
 class CompositionalChecker {
  public:
@@ -30,10 +41,6 @@ class CompositionalChecker {
   [[nodiscard]] SafetyAnswer check(ComponentId component, Work effort);
 
  private:
-  struct Sides {
-    std::vector<LemmaId> first, second;
-  };
-
   [[nodiscard]] Finding find(ComponentId component, LemmaId goal, Work effort, std::string& reason);
   [[nodiscard]] Sides sides(ComponentId component, LemmaId goal, const std::vector<ComponentId>& split) const;
   [[nodiscard]] Finding try_assumption(ComponentId component, LemmaId goal, std::string& reason);

@@ -27,7 +27,7 @@ lts::Proof Lemmas::proof_of(LemmaId root) const {
       open.push_back({lemma.parts[done.size()], {}});
       continue;
     }
-    proof.push_back({lemma.kind, lemma.lts, lemma.component, std::move(done)});
+    proof.push_back({lemma.kind, lemma.lts, lemma.component, std::move(done), lemma.invariants});
     open.pop_back();
     if (!open.empty()) open.back().second.push_back(proof.size() - 1);
   }

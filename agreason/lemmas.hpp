@@ -11,6 +11,9 @@ using lts::Lemma;
 class Lemmas {
  public:
   LemmaId add(Lemma lemma);
+  void set_invariants(LemmaId id, std::vector<lts::Invariant> invariants) {
+    all_[id].invariants = std::move(invariants);
+  }
   [[nodiscard]] const Lemma& operator[](LemmaId id) const { return all_[id]; }
   [[nodiscard]] const Lts& lts(LemmaId id) const { return *all_[id].lts; }
   [[nodiscard]] std::vector<SharedLts> ltss(std::span<const LemmaId> ids) const;

@@ -85,6 +85,12 @@ class ProofWriter {
       }
     }
     add("\n");
+    for (const lts::Invariant& invariant : lemma.invariants) {
+      add("  invariant at");
+      for (const StateId state : invariant.states)
+        add(" {}", state == lts::error_state ? "ERROR" : std::to_string(state));
+      add(" is {}\n", in_quotes(invariant.condition));
+    }
   }
 
   /// Lemmas of one shape share an automaton, which is written before the first of them.
@@ -141,6 +147,7 @@ class ProofReader {
           read_automaton();
         } else if (accept("lemma")) {
           proof.push_back(read_lemma(proof.size()));
+          while (accept("invariant")) proof.back().invariants.push_back(read_invariant());
         } else {
           break;
         }
@@ -256,6 +263,14 @@ class ProofReader {
       rows.close_state();
     }
     automata_.push_back(rows.finish(std::move(letters)));
+  }
+
+  lts::Invariant read_invariant() {
+    lts::Invariant invariant;
+    expect("at");
+    while (!accept("is")) invariant.states.push_back(accept("ERROR") ? lts::error_state : number(lts::no_state));
+    invariant.condition = quoted();
+    return invariant;
   }
 
   Lemma read_lemma(std::size_t index) {

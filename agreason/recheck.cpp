@@ -1,7 +1,10 @@
 #include "agreason/recheck.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
+#include "agreason/data_premise.hpp"
 #include "agreason/words.hpp"
 #include "lts/search/product.hpp"
 
@@ -70,6 +73,16 @@ const char* misfit(const Lemma& lemma, bool is_goal, bool is_last) {
   if (!lemma.lts->is_deterministic()) return "it is not deterministic";
   if (!is_goal && lemma.lts->has_error()) return "it has an ERROR, but is no goal";
   return nullptr;
+}
+
+/// Invariants show only that ERROR is not reached. So the lemma must be a goal's, and must refuse nothing.
+bool may_rest_on_data(const lts::Proof& proof, std::size_t index, const lts::Network& network) {
+  const Lemma& lemma = proof[index];
+  if (lemma.kind == Lemma::Kind::Cluster) return false;
+  if (lemma.lts && lemma.lts->edge_count() != lemma.lts->state_count() * lemma.lts->alphabet().size()) return false;
+  return std::ranges::any_of(lemma.parts, [&](std::uint32_t part) {
+    return proof[part].kind == Lemma::Kind::Component && network.components[proof[part].component].guarded;
+  });
 }
 
 }  // namespace
@@ -149,7 +162,8 @@ std::optional<std::string> flaw_in_hiding(const lts::Proof& proof, const lts::Ne
   return std::nullopt;
 }
 
-std::optional<std::string> flaw_in(const lts::Proof& proof, const lts::Network& network, PremiseChecker& premises) {
+std::optional<std::string> flaw_in(const lts::Proof& proof, const lts::Network& network, PremiseChecker& premises,
+                                   solver::Queries* queries) {
   if (auto flaw = flaw_in_structure(proof, network)) return flaw;
   if (auto flaw = flaw_in_hiding(proof, network)) return flaw;
   for (std::size_t index = 0; index < proof.size(); ++index) {
@@ -158,6 +172,14 @@ std::optional<std::string> flaw_in(const lts::Proof& proof, const lts::Network& 
     parts.reserve(lemma.parts.size());
     for (const std::uint32_t part : lemma.parts) parts.push_back(proof[part].lts);
     if (lemma.kind == Lemma::Kind::Component || premises.holds(lemma, parts)) continue;
+    if (queries != nullptr && may_rest_on_data(proof, index, network)) {
+      std::vector<const Lemma*> lemmas;
+      lemmas.reserve(lemma.parts.size());
+      for (const std::uint32_t part : lemma.parts) lemmas.push_back(&proof[part]);
+      const auto flaw = DataPremise(lemma, lemmas, network, premises.budget()).flaw_in(lemma.invariants, *queries);
+      if (!flaw) continue;
+      return fmt::format("lemma {}: {}", index, *flaw);
+    }
     return fmt::format("lemma {}: {}", index,
                        lemma.kind == Lemma::Kind::Search ? "its parts can reach ERROR"
                        : lemma.kind == Lemma::Kind::Assumption

@@ -2,8 +2,10 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "agreason/shape.hpp"
+#include "solver/queries/queries.hpp"
 
-/// Checks proofs by plain search. Nothing here learns, determinises or minimises.
+/// Checks proofs by plain search, and invariants by one formula each. Nothing here learns, infers, determinises or
+/// minimises.
 namespace proviso::agreason {
 
 /// A component as part of another's environment: its own ERROR only stops it.
@@ -17,6 +19,8 @@ class PremiseChecker {
   /// than they can. For the root, whether they cannot reach ERROR.
   [[nodiscard]] bool holds(const lts::Lemma& lemma, const std::vector<SharedLts>& parts);
 
+  [[nodiscard]] Budget& budget() { return budget_; }
+
  private:
   Budget& budget_;
   boost::unordered_flat_map<Shape, bool> known_;
@@ -28,8 +32,8 @@ class PremiseChecker {
 /// The first cluster that hides an action which the rest of the proof knows. The structure must be sound.
 [[nodiscard]] std::optional<std::string> flaw_in_hiding(const lts::Proof& proof, const lts::Network& network);
 
-/// The first flaw in the structure, in the hiding or in a premise.
+/// The first flaw in the structure, in the hiding or in a premise. Without `queries`, data is not looked at.
 [[nodiscard]] std::optional<std::string> flaw_in(const lts::Proof& proof, const lts::Network& network,
-                                                 PremiseChecker& premises);
+                                                 PremiseChecker& premises, solver::Queries* queries = nullptr);
 
 }  // namespace proviso::agreason

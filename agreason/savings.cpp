@@ -25,6 +25,7 @@ LearningCost relearn(const std::vector<Lesson>& lessons, lstar::Inference infere
     }
     cost.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     cost.teacher_steps += teacher->steps();
+    cost.solver_calls += teacher->solver_calls();
     const Lesson::Stage& last = lesson.stages.back();
     const std::uint64_t states = std::ranges::count(last.learned.accepting, true);
     if (states > cost.assumption_states) {

@@ -8,6 +8,7 @@ struct LearningCost {
   std::uint64_t queries = 0;
   std::uint64_t teacher_queries = 0;
   std::uint64_t teacher_steps = 0;
+  std::uint64_t solver_calls = 0;
   std::uint64_t conjectures = 0;
   /// Of the largest assumption.
   std::uint64_t assumption_states = 0;

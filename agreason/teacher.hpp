@@ -23,6 +23,8 @@ class Teacher {
 
   /// The steps simulated for path queries: one for each action applied to a set of states.
   [[nodiscard]] virtual std::uint64_t steps() const = 0;
+  /// The formulas that path queries have put to the solver.
+  [[nodiscard]] virtual std::uint64_t solver_calls() const { return 0; }
 };
 
 /// The teacher for finite LTSs in parallel. With Inference::Full it determinises them lazily, so that no step is

@@ -6,6 +6,7 @@
 #include "agreason/monitored.hpp"
 #include "agreason/recheck.hpp"
 #include "agreason/scheduler.hpp"
+#include "agreason/symbolic_engine.hpp"
 
 namespace proviso::agreason {
 namespace {
@@ -85,9 +86,14 @@ lts::Result verify(const lts::Model& model, const VerifyOptions& options, const 
     if (claims.contains(index) && network->has_guarded()) {
       board.give_up(index, "progress and assertions need every process enumerated, and this target has too much data");
     }
-    if (kind == CheckKind::Safety && !board[index].component && options.engine != EngineChoice::Explicit) {
+    if (kind == CheckKind::Safety && !board[index].component &&
+        (options.engine != EngineChoice::Explicit || network->has_guarded())) {
       board.hold(index, "static");
     }
+  }
+  if (network->has_guarded() || options.engine == EngineChoice::Symbolic) {
+    run_symbolic(network, options, board, limits, result.statistics);
+    if (network->has_guarded()) return result;
   }
   Scheduler scheduler(limits);
   const auto add_explicit = [&](bool safety, bool deadlock) {
@@ -132,7 +138,8 @@ lts::Result verify(const lts::Model& model, const VerifyOptions& options, const 
   return result;
 }
 
-std::optional<std::string> recheck(const StoredProofs& stored, const lts::Network& network, Budget& budget) {
+std::optional<std::string> recheck(const StoredProofs& stored, const lts::Network& network, Budget& budget,
+                                   solver::Queries* queries) {
   if (!stored.differences.empty()) return "it belongs to another model: " + stored.differences.front();
   PremiseChecker premises(budget);
   bool needs_search = false;
@@ -144,7 +151,7 @@ std::optional<std::string> recheck(const StoredProofs& stored, const lts::Networ
     needs_search |= proof.empty();
     if (proof.empty()) continue;
     if (proof.front().component != id) return name + ": its first lemma is another component";
-    if (const auto flaw = flaw_in(proof, network, premises)) return name + ": " + *flaw;
+    if (const auto flaw = flaw_in(proof, network, premises, queries)) return name + ": " + *flaw;
   }
   if (!needs_search) return std::nullopt;
   const lts::Result result =

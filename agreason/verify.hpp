@@ -5,6 +5,7 @@
 #include "agreason/proof_file.hpp"
 #include "lts/liveness/declaration.hpp"
 #include "lts/model.hpp"
+#include "solver/queries/queries.hpp"
 
 namespace proviso::agreason {
 
@@ -13,6 +14,8 @@ enum class EngineChoice {
   Auto,
   Compositional,
   Explicit,
+  /// Safety through the solver, also where no component is guarded. A network that has one always goes there.
+  Symbolic,
 };
 
 struct VerifyOptions {
@@ -23,6 +26,8 @@ struct VerifyOptions {
   lts::Choice choice = lts::Choice::Fair;
   Techniques techniques;
   Guidance guidance;
+  /// By default, a solver with the built-in policy.
+  solver::Queries* queries = nullptr;
   /// Called once for each check, as soon as it is settled.
   std::function<void(const lts::Check&)> on_settled;
   std::function<void(const Round&)> on_round;
@@ -34,6 +39,6 @@ struct VerifyOptions {
 
 /// The first reason why the stored proofs do not show that every safety check of the network holds.
 [[nodiscard]] std::optional<std::string> recheck(const StoredProofs& stored, const lts::Network& network,
-                                                 Budget& budget);
+                                                 Budget& budget, solver::Queries* queries = nullptr);
 
 }  // namespace proviso::agreason

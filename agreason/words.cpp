@@ -135,7 +135,7 @@ Word woven_word(const std::vector<Strand>& strands) {
 }
 
 lts::Trace realise(const lts::Network& network, const std::vector<SharedLts>& parts, ComponentId check,
-                   const Word& word, Budget& budget) {
+                   const Word& word, Budget& budget, const std::map<ComponentId, lts::Trace>& given) {
   const auto participants = network.participants();
   std::vector<Word> words(parts.size());
   for (const ActionId action : word) {
@@ -149,7 +149,9 @@ lts::Trace realise(const lts::Network& network, const std::vector<SharedLts>& pa
   std::vector<Strand> strands;
   for (const ComponentId component : movers) {
     const Lts& own = component == check ? *network.components[check].lts : *parts[component];
-    auto run = follow({&own}, own.alphabet(), words[component], component == check ? Aim::Fail : Aim::Finish, budget);
+    const Aim aim = component == check ? Aim::Fail : Aim::Finish;
+    auto run =
+        given.contains(component) ? given.at(component) : follow({&own}, own.alphabet(), words[component], aim, budget);
     if (!run) throw std::logic_error(network.components[component].name + " cannot follow a counterexample");
     strands.push_back({lts::actions_of(*run), own.alphabet()});
     runs.push_back(std::move(*run));
@@ -159,12 +161,13 @@ lts::Trace realise(const lts::Network& network, const std::vector<SharedLts>& pa
   for (const Meeting& meeting : weave(strands)) {
     lts::Step& step = trace.emplace_back(lts::Step{meeting.action, {}});
     for (const std::uint32_t strand : meeting.strands) {
-      const lts::StateId target = runs[strand][done[strand]++].moves.front().target;
-      const bool has_stopped = target >= network.components[movers[strand]].lts->state_count();
-      step.moves.push_back({movers[strand], has_stopped ? lts::error_state : target});
+      const lts::Move& move = runs[strand][done[strand]++].moves.front();
+      const bool has_stopped = move.target >= network.components[movers[strand]].lts->state_count();
+      step.moves.push_back({movers[strand], has_stopped ? lts::error_state : move.target, move.firing});
     }
     std::ranges::sort(step.moves, {}, &lts::Move::component);
   }
+  if (!given.empty()) return trace;  // To be back at a location is not to be back at its values.
   return without_cycles(std::move(trace), parts.size());
 }
 

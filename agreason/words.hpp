@@ -1,4 +1,6 @@
 #pragma once
+#include <map>
+
 #include "agreason/session.hpp"
 
 namespace proviso::agreason {
@@ -43,7 +45,8 @@ struct Meeting {
 
 /// The trace of a network behind a word that takes `check` to ERROR, with silent steps filled in and detours cut.
 /// `parts` holds the LTS of each component that is present, with stopping_at_error() applied to all but the check.
+/// `given` holds the own run of each guarded component.
 [[nodiscard]] lts::Trace realise(const lts::Network& network, const std::vector<SharedLts>& parts, ComponentId check,
-                                 const Word& word, Budget& budget);
+                                 const Word& word, Budget& budget, const std::map<ComponentId, lts::Trace>& given = {});
 
 }  // namespace proviso::agreason

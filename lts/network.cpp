@@ -6,9 +6,14 @@
 
 namespace proviso::lts {
 
+void Component::set_automaton(guarded::Automaton automaton) {
+  lts = share(skeleton(automaton));
+  guarded = std::make_shared<const guarded::Automaton>(std::move(automaton));
+}
+
 void Component::map_actions(const std::function<void(ActionId, std::vector<ActionId>&)>& images) {
+  if (guarded) return set_automaton(guarded::map_actions(*guarded, images));
   lts = share(proviso::lts::map_actions(*lts, images));
-  if (guarded) guarded = std::make_shared<const guarded::Automaton>(guarded::map_actions(*guarded, images));
 }
 
 bool Network::has_guarded() const {

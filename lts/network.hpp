@@ -34,6 +34,8 @@ struct Component {
   /// of safety on skeletons is sound, and every other finding on them is no more than a guess.
   std::shared_ptr<const guarded::Automaton> guarded;
 
+  /// Sets `guarded`, and its skeleton.
+  void set_automaton(guarded::Automaton automaton);
   /// As lts::map_actions().
   void map_actions(const std::function<void(ActionId, std::vector<ActionId>&)>& images);
 };

@@ -5,6 +5,14 @@
 
 namespace proviso::lts {
 
+/// What holds of the variables of a lemma's parts whenever they are in these states.
+struct Invariant {
+  /// One for each part, and then one for the lemma's own LTS, if it has one.
+  std::vector<StateId> states;
+  /// As guarded::to_text() writes it. The variables of the parts are numbered through.
+  std::string condition;
+};
+
 /// A node of a safety proof: an LTS that may stand in for its parts.
 ///
 /// The nodes from the checked component up to the root are goals: what must not happen is their ERROR. Every other
@@ -25,6 +33,8 @@ struct Lemma {
   ComponentId component = 0;
   /// Indices of earlier lemmas, so nothing can support itself. The goal, if it is among them, is first.
   std::vector<std::uint32_t> parts;
+  /// For an assumption or a search that rests on the data of guarded components among its parts.
+  std::vector<Invariant> invariants;
 };
 
 /// The checked component comes first, and the root last.

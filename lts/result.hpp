@@ -49,7 +49,11 @@ struct Statistics {
   std::uint64_t teacher_steps = 0;
   /// Premises checked.
   std::uint64_t reachability_queries = 0;
+  /// Formulas put to Z3; those that went through the tactic policy; and of those, the ones for each kind of query.
+  std::uint64_t solver_calls = 0;
   std::uint64_t policy_queries = 0;
+  std::uint64_t policy_path_queries = 0;
+  std::uint64_t policy_reachability_queries = 0;
   std::uint64_t conjectures = 0;
   std::uint64_t alphabet_refinements = 0;
   /// Clusters reduced; and taken ready-made from an equal cluster or an old proof.

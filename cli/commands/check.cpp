@@ -7,6 +7,7 @@
 #include "cli/report/json.hpp"
 #include "cli/report/text.hpp"
 #include "cli/run_options.hpp"
+#include "cli/solver_options.hpp"
 
 namespace proviso::cli {
 namespace {
@@ -19,6 +20,7 @@ constexpr std::array check_kinds{CheckKind::Safety, CheckKind::Deadlock, CheckKi
 struct CheckCommand {
   ModelOptions model_options;
   LearningOptions learning;
+  SolverOptions solver_options;
   RunOptions run_options;
   std::vector<std::string> only;
   std::string engine = "auto", queries = "full", assumption_file, proof_file, reuse_file;
@@ -35,6 +37,7 @@ struct CheckCommand {
       throw lts::InputError("--proof covers the safety checks, which --only leaves out");
     }
     if (engine == "explicit") return EngineChoice::Explicit;
+    if (engine == "smt") return EngineChoice::Symbolic;
     return engine == "ag" || needs_learning ? EngineChoice::Compositional : EngineChoice::Auto;
   }
 
@@ -60,6 +63,10 @@ struct CheckCommand {
     return options;
   }
 
+  [[nodiscard]] bool needs_enumeration() const {
+    return engine == "explicit" || std::ranges::find(only, "progress") != only.end();
+  }
+
   void save_proof(const lts::Result& result, const lts::Network& network) const {
     const auto lacks_proof = [](const lts::Check& check) {
       return check.kind == CheckKind::Safety && check.verdict != lts::Verdict::Holds;
@@ -70,15 +77,18 @@ struct CheckCommand {
     replace_file(proof_file, [&](std::ostream& out) { agreason::write_proofs(out, network, result.checks); });
   }
 
-  [[nodiscard]] Exit run() const {
+  [[nodiscard]] Exit run() {
     const auto start = std::chrono::steady_clock::now();
     lts::Budget budget(run_options.start());
+    solver::Queries& solver = solver_options.start(budget.limits());
     lts::Model model{{.name = model_options.target}};
     agreason::VerifyOptions options;
     const auto stop = lts::run_until_stopped([&] {
       const lts::LoadOptions load_options = model_options.read();
-      model = load(load_options, budget, run_options.quiet);
+      model = load(needs_enumeration() ? load_options : solver_options.with_lowering(load_options), budget,
+                   run_options.quiet);
       options = verify_options(model.network, load_options, budget);
+      options.queries = &solver;
     });
     TextReport report(model.network, run_options.quiet);
     if (!run_options.json) {
@@ -122,9 +132,9 @@ Command check_command() {
        {"safety", "deadlock", "progress", "assert"}},
       {"--engine",
        "ENGINE",
-       "ag learns assumptions, explicit visits every state, auto (default) races them",
+       "ag learns assumptions, explicit visits every state, auto (default) races them; smt asks Z3",
        &self->engine,
-       {"auto", "ag", "explicit"}},
+       {"auto", "ag", "explicit", "smt"}},
       {"--no-fair-choice", "", "Assertions must hold on every run, not only under fair choice", &self->no_fair_choice},
       {"--proof", "FILE", "Write a proof of the safety checks, for recheck", &self->proof_file},
       {"--reuse", "FILE", "Start from the proof of an earlier version of the model", &self->reuse_file},
@@ -136,6 +146,7 @@ Command check_command() {
        {"none", "prefix", "full"}},
   });
   command.add(self->learning.table());
+  command.add(self->solver_options.table());
   command.add(self->run_options.table());
   return command;
 }

@@ -6,6 +6,7 @@
 #include "cli/model_options.hpp"
 #include "cli/output.hpp"
 #include "cli/run_options.hpp"
+#include "cli/solver_options.hpp"
 
 namespace proviso::cli {
 namespace {
@@ -13,13 +14,16 @@ namespace {
 struct RecheckCommand {
   std::string proof_file;
   ModelOptions model_options;
+  SolverOptions solver_options;
   RunOptions run_options;
 
-  [[nodiscard]] Exit run() const {
+  [[nodiscard]] Exit run() {
     lts::Budget budget(run_options.start());
+    solver::Queries& solver = solver_options.start(budget.limits());
     const auto proof_text = lts::read_source(proof_file);
-    const lts::Network network = load(model_options.read(), budget, run_options.quiet).network;
-    const auto flaw = agreason::recheck(agreason::read_proofs(*proof_text, network, budget), network, budget);
+    const lts::Network network =
+        load(solver_options.with_lowering(model_options.read()), budget, run_options.quiet).network;
+    const auto flaw = agreason::recheck(agreason::read_proofs(*proof_text, network, budget), network, budget, &solver);
     const std::size_t checks = network.safety_checks().size();
     if (run_options.json) {
       Json object{{"format", 1}, {"target", network.name}, {"valid", !flaw}, {"states", budget.states()}};
@@ -45,6 +49,7 @@ Command recheck_command() {
                   {{"PROOF", "", "What check --proof wrote", &self->proof_file}},
                   [self] { return self->run(); }};
   command.add(self->model_options.table());
+  command.add(self->solver_options.table());
   command.add(self->run_options.table());
   return command;
 }

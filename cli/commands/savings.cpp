@@ -8,6 +8,7 @@
 #include "cli/model_options.hpp"
 #include "cli/output.hpp"
 #include "cli/run_options.hpp"
+#include "cli/solver_options.hpp"
 
 namespace proviso::cli {
 namespace {
@@ -22,7 +23,8 @@ Json json_of(const LearningCost& cost) {
           {"conjectures", cost.conjectures},
           {"assumption_states", cost.assumption_states},
           {"assumption_actions", cost.assumption_actions},
-          {"seconds", cost.seconds}};
+          {"seconds", cost.seconds},
+          {"solver_calls", cost.solver_calls}};
 }
 
 std::string csv_of(const Costs& costs) {
@@ -41,11 +43,14 @@ std::string csv_of(const Costs& costs) {
 
 std::string table_of(const Costs& costs) {
   constexpr std::string_view layout = "{:<8}{:>14}{:>16}{:>18}{:>12}\n";
-  std::string text = fmt::format(layout, "mode", "queries", "to the teacher", "steps simulated", "seconds");
+  const bool asks_solver = costs.front().solver_calls != 0;
+  std::string text = fmt::format(layout, "mode", "queries", "to the teacher",
+                                 asks_solver ? "solver calls" : "steps simulated", "seconds");
   for (std::size_t mode = 0; mode < costs.size(); ++mode) {
     const LearningCost& cost = costs[mode];
-    text += fmt::format(layout, query_modes[mode].first, grouped(cost.queries), grouped(cost.teacher_queries),
-                        grouped(cost.teacher_steps), fmt::format("{:.6f}", cost.seconds));
+    text +=
+        fmt::format(layout, query_modes[mode].first, grouped(cost.queries), grouped(cost.teacher_queries),
+                    grouped(asks_solver ? cost.solver_calls : cost.teacher_steps), fmt::format("{:.6f}", cost.seconds));
   }
   return text;
 }
@@ -68,13 +73,15 @@ Costs measure_modes(const std::vector<agreason::Lesson>& lessons, lts::Budget& b
 struct SavingsCommand {
   ModelOptions model_options;
   LearningOptions learning;
+  SolverOptions solver_options;
   RunOptions run_options;
   bool csv = false;
 
-  [[nodiscard]] Exit run() const {
+  [[nodiscard]] Exit run() {
     if (csv && run_options.json) throw lts::InputError("give either --csv or --json");
     lts::Budget budget(run_options.start());
-    const lts::Model model = load(model_options.read(), budget, run_options.quiet);
+    solver::Queries& solver = solver_options.start(budget.limits());
+    const lts::Model model = load(solver_options.with_lowering(model_options.read()), budget, run_options.quiet);
     if (model.network.safety_checks().empty()) {
       throw lts::InputError(model.network.name +
                             " has no property and cannot enter ERROR, so there is nothing to learn");
@@ -82,6 +89,7 @@ struct SavingsCommand {
     std::vector<agreason::Lesson> lessons;
     agreason::VerifyOptions options = learning.for_network(model.network);
     options.engine = agreason::EngineChoice::Compositional;
+    options.queries = &solver;
     options.only = {lts::CheckKind::Safety};
     options.on_lesson = [&](agreason::Lesson lesson) { lessons.push_back(std::move(lesson)); };
     const lts::Result result = agreason::verify(model, options, budget.limits());
@@ -115,6 +123,7 @@ Command savings_command() {
                   [self] { return self->run(); }};
   command.add({{"--csv", "", "Print the table as CSV", &self->csv}});
   command.add(self->learning.table());
+  command.add(self->solver_options.table());
   command.add(self->run_options.table());
   return command;
 }

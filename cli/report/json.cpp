@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/report/proof_text.hpp"
+#include "cli/report/values.hpp"
 
 namespace proviso::cli {
 namespace {
@@ -16,6 +17,7 @@ Json json_of(const lts::Check& check, const lts::Network& network) {
   if (check.verdict == lts::Verdict::Violated) {
     Json& trace = object["trace"] = Json::array();
     for (const lts::Step& step : check.trace) trace.push_back(check.traced->shown_name(step.action));
+    if (check.traced->has_guarded()) add_values(*check.traced, check.trace, object);
   }
   if (check.proof) {
     Json& learned = object["learned"] = Json::array();
@@ -47,7 +49,10 @@ void print_result_json(const lts::Result& result, const lts::Network& network) {
                 {"path_queries", statistics.path_queries},
                 {"teacher_steps", statistics.teacher_steps},
                 {"reachability_queries", statistics.reachability_queries},
+                {"solver_calls", statistics.solver_calls},
                 {"policy_queries", statistics.policy_queries},
+                {"policy_path_queries", statistics.policy_path_queries},
+                {"policy_reachability_queries", statistics.policy_reachability_queries},
                 {"conjectures", statistics.conjectures},
                 {"alphabet_refinements", statistics.alphabet_refinements},
                 {"reductions", statistics.reductions},

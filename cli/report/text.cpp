@@ -4,6 +4,7 @@
 
 #include "cli/output.hpp"
 #include "cli/report/proof_text.hpp"
+#include "cli/report/values.hpp"
 
 namespace proviso::cli {
 namespace {
@@ -12,6 +13,7 @@ std::string describe_trace(const lts::Check& check) {
   const lts::Network& network = *check.traced;
   std::string text = fmt::format("trace to {}, {}\n", check.kind == lts::CheckKind::Deadlock ? "deadlock" : "ERROR",
                                  counted(check.trace.size(), "step"));
+  if (network.has_guarded()) return text + describe_values(network, check.trace);
   for (const lts::Step& step : check.trace) {
     text += "  " + network.shown_name(step.action);
     if (step.action != lts::tau && network.is_silent(step.action))
@@ -50,6 +52,7 @@ void TextReport::end(const lts::Result& result, double seconds) const {
     text += fmt::format(", {} of which {} reached the teacher", counted(statistics.membership_queries, "query"),
                         grouped(statistics.path_queries));
   }
+  if (statistics.solver_calls != 0) text += ", " + counted(statistics.solver_calls, "solver call");
   if (statistics.reductions + statistics.reused != 0) {
     text += fmt::format(", {} and {} reused", counted(statistics.reductions, "reduction"), grouped(statistics.reused));
   }

@@ -11,11 +11,6 @@
 namespace proviso::lts::fsp {
 namespace {
 
-void set_automaton(Component& component, guarded::Automaton automaton) {
-  component.lts = share(skeleton(automaton));
-  component.guarded = std::make_shared<const guarded::Automaton>(std::move(automaton));
-}
-
 void apply_label_maps(const ProcessDefinition& definition, Environment parameters, const ProcessContext& context,
                       Component& component) {
   if (!definition.relabels.empty()) {
@@ -42,7 +37,7 @@ void complete_property(const ProcessDefinition& definition, const guarded::Satis
       if (has_choice) throw NotSymbolic(definition.name.offset, "it is a property that may not be deterministic");
     }
   }
-  set_automaton(component, complete_with_error(*component.guarded));
+  component.set_automaton(complete_with_error(*component.guarded));
 }
 
 }  // namespace
@@ -62,7 +57,7 @@ bool lower_if_large(const ProcessDefinition& definition, Environment parameters,
     guarded::Automaton automaton = build_guarded(definition, parameters, context, lowering.satisfiable, is_enumerated);
     automaton.enumerated_size = size;
     Component lowered = component;
-    set_automaton(lowered, std::move(automaton));
+    lowered.set_automaton(std::move(automaton));
     apply_label_maps(definition, parameters, context, lowered);
     if (definition.property) complete_property(definition, lowering.satisfiable, lowered);
     component = std::move(lowered);

@@ -1,6 +1,7 @@
 #include "lts/guarded/automaton.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -74,6 +75,33 @@ Lts skeleton(const Automaton& automaton) {
     rows.close_state();
   }
   return rows.finish(automaton.alphabet, automaton.end);
+}
+
+Automaton with_state_variable(const Lts& lts) {
+  const Range states{0, lts.state_count() - 1};
+  const auto number = [](StateId state) { return Expr::constant(int32, state); };
+  const Expr now = Expr::variable(0, int32, states), next = Expr::variable(1, int32, states);
+  // One command takes all edges with the same action, except those into ERROR, which have another.
+  std::map<Edge, std::pair<std::vector<Expr>, std::vector<Expr>>> sources_and_steps;
+  for (StateId state = 0; state < lts.state_count(); ++state) {
+    const Expr is_here = equal(now, number(state));
+    for (const Edge& edge : lts.edges(state)) {
+      const bool fails = edge.target == error_state;
+      auto& [sources, steps] = sources_and_steps[{edge.action, fails ? error_state : 0}];
+      sources.push_back(is_here);
+      steps.push_back(fails ? is_here : is_here && equal(next, number(edge.target)));
+    }
+  }
+  Automaton automaton{{{"state", now, number(0)}, {"next", next, number(0)}}, {{}}, lts.alphabet()};
+  for (auto& [edge, conditions] : sources_and_steps) {
+    automaton.locations.front().commands.push_back({edge.action,
+                                                    edge.target,
+                                                    {1},
+                                                    Expr::make(Op::Or, conditions.second),
+                                                    {{0, next}},
+                                                    Expr::make(Op::Or, conditions.first)});
+  }
+  return automaton;
 }
 
 Automaton map_actions(const Automaton& automaton, const std::function<void(ActionId, std::vector<ActionId>&)>& images) {

@@ -105,6 +105,9 @@ class Machine {
 /// The LTS that ignores all guards, with the locations as states. It has every trace of the automaton, and more.
 [[nodiscard]] Lts skeleton(const Automaton& automaton);
 
+/// An LTS as one location, with a variable for its state.
+[[nodiscard]] Automaton with_state_variable(const Lts& lts);
+
 /// As for an Lts.
 [[nodiscard]] Automaton map_actions(const Automaton& automaton,
                                     const std::function<void(ActionId, std::vector<ActionId>&)>& images);

@@ -129,8 +129,9 @@ Expr Composition::add_commands(StateId location, ActionId action, std::span<cons
         joints.push_back(std::move(joint));
       }
       if ((command_count_ + joints.size()) * (1 + parts_.size() / 16) > max_composed_commands) {
-        throw Stopped(fmt::format("with more than {} control states, {} components are too many for the solver",
-                                  tuples_.size(), parts_.size()));
+        throw TooManyLocations(
+            fmt::format("with more than {} control states, {} components are too many for the solver", tuples_.size(),
+                        parts_.size()));
       }
     }
     offered = offered && Expr::make(Op::Or, std::move(offers));

@@ -15,8 +15,14 @@ struct Part {
   [[nodiscard]] static Part of(const Component& component) { return {component.lts.get(), component.guarded.get()}; }
 };
 
+/// A composition has outgrown what the solver could deal with.
+class TooManyLocations : public Stopped {
+ public:
+  using Stopped::Stopped;
+};
+
 /// Parts in parallel as one automaton: a location for each reachable tuple of their locations, and their variables
-/// side by side. Its ERROR is what a check looks for. Throws Stopped if there are too many locations.
+/// side by side. Its ERROR is what a check looks for. Throws TooManyLocations.
 class Composition {
  public:
   /// ERROR is that of the first part. That of another part only stops that part.

@@ -78,7 +78,7 @@ class ReachabilitySearch {
         translation_(translation_for(flow, dispatcher.context())),
         runs_(flow, translation_, Unrolling::RoundsEnd::AtClosedLoops) {}
 
-  Reachability run() {
+  Reachability run(Effort effort) {
     runs_.start();
     if (finds_run(1)) return result_;
     if (!flow_.has_cuts()) return result_.reason.empty() ? Reachability{.invariants = Invariants()} : result_;
@@ -86,7 +86,7 @@ class ReachabilitySearch {
     const Invariants inferred = infer_from_guards(flow_, translation_, dispatcher_, purpose_);
     if (is_proved_by(inferred)) return result_;
     bool is_unsafe = false, is_spacer_done = false;
-    for (const auto& [rounds, work] : schedule) {
+    for (const auto& [rounds, work] : std::span(schedule).first(effort == Effort::Brief ? 1 : schedule.size())) {
       if (finds_run(rounds)) return result_;
       if (is_spacer_done) continue;
       const HornResult horn = infer_with_spacer(flow_, translation_, inferred, work, dispatcher_, purpose_);
@@ -94,7 +94,7 @@ class ReachabilitySearch {
       is_unsafe = horn.is_unsafe;
       is_spacer_done = is_unsafe || horn.invariants;
     }
-    if (is_unsafe && finds_run(max_rounds)) return result_;
+    if (is_unsafe && finds_run(effort == Effort::Brief ? schedule.back().first : max_rounds)) return result_;
     result_.reason =
         fmt::format("no invariant was found that proves it, and no run of up to {} loop iterations refutes it",
                     std::max<std::size_t>(cleared_, 1) - 1);
@@ -190,12 +190,12 @@ std::optional<bool> Queries::satisfiable(const Expr& condition) {
   return answer;
 }
 
-Reachability Queries::reach(const Automaton& automaton, Purpose purpose) {
+Reachability Queries::reach(const Automaton& automaton, Effort effort, Purpose purpose) {
   const ControlFlow flow(automaton);
   if (flow.order().empty()) return {.invariants = Invariants()};
   Reachability result;
   const auto failure =
-      with_z3([&](Dispatcher& dispatcher) { result = ReachabilitySearch(flow, dispatcher, purpose).run(); });
+      with_z3([&](Dispatcher& dispatcher) { result = ReachabilitySearch(flow, dispatcher, purpose).run(effort); });
   return failure ? Reachability{.reason = *failure} : result;
 }
 
@@ -216,7 +216,7 @@ std::optional<lts::Trace> Queries::follow(Path path, bool to_the_end, lts::Budge
   const lts::ComponentId word_part = to_the_end ? 0 : path.parts.size();
   path.parts.insert(path.parts.begin() + word_part, {&word});
   const lts::guarded::Composition composition(path.parts, budget);
-  const Reachability answer = reach(composition.automaton(), Purpose::Path);
+  const Reachability answer = reach(composition.automaton(), path.effort, Purpose::Path);
   if (answer.invariants) return std::nullopt;
   if (!answer.run) throw lts::Stopped("a path query has no answer: " + answer.reason);
   lts::Trace trace = composition.trace_of(*answer.run);

@@ -13,6 +13,9 @@ class Policy;
 /// Why a formula is put to Z3: to tell whether a guard can hold, or as part of a path or a reachability query.
 enum class Purpose : std::uint8_t { Guard, Path, Reachability };
 
+/// How much work a query gets before its answer is unknown: a fraction of a second, or some ten seconds.
+enum class Effort : std::uint8_t { Brief, Full };
+
 struct QueryOptions {
   /// By default the built-in one.
   const Policy* policy = nullptr;
@@ -62,7 +65,8 @@ class Queries {
   }
 
   /// Can the automaton reach ERROR?
-  [[nodiscard]] Reachability reach(const lts::guarded::Automaton& automaton, Purpose purpose = Purpose::Reachability);
+  [[nodiscard]] Reachability reach(const lts::guarded::Automaton& automaton, Effort effort = Effort::Full,
+                                   Purpose purpose = Purpose::Reachability);
 
   /// Whether the invariants hold at first, are kept, and rule out ERROR. Nothing if Z3 cannot tell.
   [[nodiscard]] std::optional<bool> proves(const lts::guarded::Automaton& automaton, const Invariants& invariants);
@@ -74,6 +78,7 @@ class Queries {
     std::vector<lts::guarded::Part> parts;
     std::span<const lts::ActionId> word;
     const lts::Alphabet& alphabet;
+    Effort effort = Effort::Full;
   };
   /// The first part enters ERROR on some prefix of the word.
   [[nodiscard]] std::optional<lts::Trace> fail_on(const Path& path, lts::Budget& budget);
