@@ -1,6 +1,7 @@
 #include "cli/model_options.hpp"
 
 #include "cli/output.hpp"
+#include "lts/fsp/label_maps.hpp"
 
 namespace proviso::cli {
 
@@ -37,6 +38,21 @@ lts::Model load(const lts::LoadOptions& options, lts::Budget& budget, bool quiet
     if (!quiet) print_note(warning.render("warning"));
   }
   return model;
+}
+
+lts::Alphabet actions_under(const lts::Network& network, const std::vector<std::string>& labels) {
+  const lts::Alphabet all = network.all_actions();
+  for (const std::string& label : labels) {
+    if (lts::fsp::matching(all, {label}, *network.actions).empty())
+      throw lts::InputError(no_such_action(network, label));
+  }
+  return lts::fsp::matching(all, labels, *network.actions);
+}
+
+std::string no_such_action(const lts::Network& network, const std::string& label) {
+  std::vector<std::string> names;
+  for (const lts::ActionId action : network.all_actions()) names.push_back(network.actions->name(action));
+  return network.name + " has no action '" + label + "'" + lts::did_you_mean(label, names);
 }
 
 }  // namespace proviso::cli

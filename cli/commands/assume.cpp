@@ -11,7 +11,6 @@
 #include "cli/output.hpp"
 #include "cli/run_options.hpp"
 #include "lts/formats/fsp_writer.hpp"
-#include "lts/fsp/label_maps.hpp"
 #include "lts/search/compose.hpp"
 
 namespace proviso::cli {
@@ -25,15 +24,7 @@ struct AssumeCommand {
 
   [[nodiscard]] std::optional<lts::Alphabet> chosen_interface(const lts::Network& network) const {
     if (interface.empty()) return std::nullopt;
-    const lts::Alphabet all = network.all_actions();
-    for (const std::string& label : interface) {
-      if (!lts::fsp::matching(all, {label}, *network.actions).empty()) continue;
-      std::vector<std::string> names;
-      for (const lts::ActionId action : all) names.push_back(network.actions->name(action));
-      throw lts::InputError(
-          fmt::format("{} has no action '{}'{}", network.name, label, lts::did_you_mean(label, names)));
-    }
-    return lts::fsp::matching(all, interface, *network.actions);
+    return actions_under(network, interface);
   }
 
   [[nodiscard]] Exit run() const {
@@ -50,7 +41,7 @@ struct AssumeCommand {
     std::iota(chosen.begin(), chosen.end(), 0);
     if (!components.empty()) chosen = agreason::components_named(network, components);
     const auto assumption = agreason::weakest_assumption(network, chosen, chosen_interface(network), budget);
-    if (assumption && !output.empty()) write_lts(output, *assumption, *network.actions, "ASSUMPTION");
+    if (assumption && !output.empty()) write_lts(output, *assumption, network, "ASSUMPTION", budget);
     if (run_options.json) {
       Json object{{"format", 1}, {"target", network.name}, {"exists", assumption.has_value()}};
       if (assumption) {

@@ -1,0 +1,55 @@
+#include "lts/formats/dot.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <ostream>
+
+#include <fmt/format.h>
+
+namespace proviso::lts {
+namespace {
+
+/// Graphviz reads backslash escapes and HTML entities in a label.
+std::string dot_escaped(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (c == '"' || c == '\\') escaped += '\\';
+    escaped += std::iscntrl(static_cast<unsigned char>(c)) != 0 ? ' ' : c;
+    if (c == '&') escaped += "amp;";
+  }
+  return escaped;
+}
+
+}  // namespace
+
+std::vector<Arrow> arrows_of(const Lts& lts, const Actions& actions) {
+  std::vector<Arrow> arrows;
+  for (StateId state = 0; state < lts.state_count(); ++state) {
+    std::map<StateId, std::vector<std::string>> by_target;
+    for (const Edge& edge : lts.edges(state)) by_target[edge.target].emplace_back(actions.label(edge.action));
+    for (auto& [target, labels] : by_target) arrows.push_back({state, target, std::move(labels)});
+  }
+  return arrows;
+}
+
+void write_dot(std::ostream& out, const Lts& lts, const std::vector<Arrow>& arrows, const std::string& name) {
+  out << fmt::format("digraph \"{}\" {{\n", dot_escaped(name))
+      << "  graph [rankdir=LR, nodesep=0.2, ranksep=0.25];\n"
+         "  node [shape=circle, fontname=Courier, fontsize=11, width=0.36, margin=0];\n"
+         "  edge [fontname=Courier, fontsize=11, arrowsize=0.7];\n"
+         "  0 [style=filled, fillcolor=lightgrey];\n";
+  if (lts.end() != no_state) out << fmt::format("  {} [label=END, shape=doublecircle];\n", lts.end());
+  if (std::ranges::find(arrows, error_state, &Arrow::target) != arrows.end()) {
+    out << "  -1 [label=ERROR, color=red, fontcolor=red];\n";
+  }
+  for (const Arrow& arrow : arrows) {
+    std::string label;
+    for (const std::string& line : arrow.labels) label += (label.empty() ? "" : "\\n") + dot_escaped(line);
+    const std::int64_t target = arrow.target == error_state ? -1 : std::int64_t{arrow.target};
+    out << fmt::format("  {} -> {} [label=\"{}\"];\n", arrow.source, target, label);
+  }
+  out << "}\n";
+}
+
+}  // namespace proviso::lts
