@@ -5,7 +5,6 @@
 #include "lts/liveness/progress.hpp"
 
 namespace proviso::agreason {
-namespace {
 
 std::shared_ptr<const lts::Network> with_free_actions(lts::Network network, const Alphabet& free) {
   network.hidden.clear();
@@ -17,8 +16,6 @@ std::shared_ptr<const lts::Network> with_free_actions(lts::Network network, cons
   }
   return std::make_shared<const lts::Network>(std::move(network));
 }
-
-}  // namespace
 
 Claims add_claims(const lts::Model& model, const std::set<lts::CheckKind>& only, std::vector<lts::Check>& checks) {
   Claims claims;
@@ -71,11 +68,12 @@ std::vector<std::string> assumptions_of(const Claims& claims, const lts::Network
     }
     const Alphabet& free = claim.network->components.back().lts->alphabet();
     const std::string& first = target.actions->name(free.front());
-    assumptions.push_back(fmt::format("the action '{}'{} of {} can happen at any time, since no component has it{}", first,
-                                      free.size() > 1 ? fmt::format(" (and {} more)", free.size() - 1) : "",
+    assumptions.push_back(fmt::format("the action '{}'{} of {} can happen at any time, since no component has it{}",
+                                      first, free.size() > 1 ? fmt::format(" (and {} more)", free.size() - 1) : "",
                                       claim.declaration.name, lts::did_you_mean(first, labels)));
   }
-  if (needs_fairness) assumptions.emplace_back("choice is fair: no step that is possible again and again is put off for ever");
+  if (needs_fairness)
+    assumptions.emplace_back("choice is fair: no step that is possible again and again is put off for ever");
   return assumptions;
 }
 

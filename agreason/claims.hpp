@@ -37,4 +37,7 @@ void refute(Board& board, std::size_t check, std::string engine, const Claim& cl
 [[nodiscard]] std::vector<std::string> assumptions_of(const Claims& claims, const lts::Network& target,
                                                       const Board& board, lts::Choice choice);
 
+/// The network as its claims see it: before its own hiding, and with a last component that always offers `free`.
+[[nodiscard]] std::shared_ptr<const lts::Network> with_free_actions(lts::Network network, const Alphabet& free);
+
 }  // namespace proviso::agreason

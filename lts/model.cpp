@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
 #include "lts/formats/aut.hpp"
@@ -57,8 +56,7 @@ class Loader {
   }
 
   Network read(const std::shared_ptr<const Source>& file, const std::string& target) {
-    return is_aut(file->text) || boost::iends_with(file->name, ".aut") ? read_aut_file(file)
-                                                                       : read_fsp_file(file, target);
+    return is_aut_file(*file) ? read_aut_file(file) : read_fsp_file(file, target);
   }
 
  private:

@@ -140,6 +140,8 @@ bool is_aut(std::string_view text) {
   return boost::iequals(text.substr(0, 3), "des") && trimmed(text.substr(3)).starts_with('(');
 }
 
+bool is_aut_file(const Source& file) { return is_aut(file.text) || boost::iends_with(file.name, ".aut"); }
+
 AutFile read_aut(const Source& source, Actions& actions) { return AutReader(source, actions).read(); }
 
 void write_aut(std::ostream& out, const Lts& lts, const Actions& actions) {

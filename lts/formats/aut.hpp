@@ -18,6 +18,9 @@ struct AutFile {
 /// Whether the text starts as an Aldebaran file does.
 [[nodiscard]] bool is_aut(std::string_view text);
 
+/// By its text or its name.
+[[nodiscard]] bool is_aut_file(const Source& file);
+
 /// Reads the Aldebaran format of CADP, mCRL2 and LTSA. Throws InputError.
 [[nodiscard]] AutFile read_aut(const Source& source, Actions& actions);
 
