@@ -3,8 +3,8 @@
 int main(int argc, char** argv) {
   using namespace proviso::cli;
   const std::vector commands{
-      check_command(),   compose_command(), savings_command(),   assume_command(),
-      recheck_command(), solve_command(),   train_command(argv),
+      check_command(),   compose_command(),  savings_command(), assume_command(),
+      recheck_command(), simulate_command(), solve_command(),   train_command(argv),
   };
   return dispatch("proviso", commands, argc, argv);
 }

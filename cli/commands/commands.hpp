@@ -8,6 +8,7 @@ namespace proviso::cli {
 [[nodiscard]] Command savings_command();
 [[nodiscard]] Command assume_command();
 [[nodiscard]] Command recheck_command();
+[[nodiscard]] Command simulate_command();
 [[nodiscard]] Command solve_command();
 /// Hands `argv`, the arguments of this process, on to proviso-train.
 [[nodiscard]] Command train_command(char** argv);

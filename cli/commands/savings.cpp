@@ -7,6 +7,7 @@
 #include "cli/learning_options.hpp"
 #include "cli/model_options.hpp"
 #include "cli/output.hpp"
+#include "cli/report/html/page.hpp"
 #include "cli/run_options.hpp"
 #include "cli/solver_options.hpp"
 
@@ -55,6 +56,33 @@ std::string table_of(const Costs& costs) {
   return text;
 }
 
+Json charts_of(const Costs& costs) {
+  Json charts = Json::array();
+  const auto add = [&](const char* title, const auto& figure) {
+    Json values = Json::array();
+    for (const LearningCost& cost : costs) values.push_back(std::invoke(figure, cost));
+    if (values.front() != 0 || charts.empty()) charts.push_back({{"title", title}, {"values", std::move(values)}});
+  };
+  add("Queries that reach the teacher", &LearningCost::teacher_queries);
+  add("Steps simulated", &LearningCost::teacher_steps);
+  add("Solver calls", &LearningCost::solver_calls);
+  add("Milliseconds", [](const LearningCost& cost) { return 1000 * cost.seconds; });
+  return charts;
+}
+
+void write_savings_page(const std::string& path, const std::string& target, lts::Verdict verdict,
+                        const std::string& summary, const Costs& costs) {
+  Json names = Json::array();
+  for (const auto& mode : query_modes) names.push_back(mode.first);
+  Page page("What the query filters save on " + target);
+  page.add({{"view", "bars"},
+            {"verdict", to_string(verdict)},
+            {"notes", Json::array({summary})},
+            {"names", std::move(names)},
+            {"charts", charts_of(costs)}});
+  page.write(path);
+}
+
 /// The best of a few runs, since a small lesson takes microseconds and the first run warms the caches.
 Costs measure_modes(const std::vector<agreason::Lesson>& lessons, lts::Budget& budget) {
   constexpr int most_runs = 5;
@@ -76,6 +104,7 @@ struct SavingsCommand {
   SolverOptions solver_options;
   RunOptions run_options;
   bool csv = false;
+  std::string html_file;
 
   [[nodiscard]] Exit run() {
     if (csv && run_options.json) throw lts::InputError("give either --csv or --json");
@@ -97,6 +126,10 @@ struct SavingsCommand {
       if (check.verdict == lts::Verdict::Unknown && result.verdict() == check.verdict) throw lts::Stopped(check.reason);
     }
     const Costs costs = measure_modes(lessons, budget);
+    const std::string summary =
+        fmt::format("safety {}; {} learned in {}, the largest assumption has {} and {}", to_string(result.verdict()),
+                    counted(lessons.size(), "cut"), counted(costs[0].conjectures, "conjecture"),
+                    counted(costs[0].assumption_states, "state"), counted(costs[0].assumption_actions, "action"));
     if (run_options.json) {
       Json modes;
       for (std::size_t mode = 0; mode < costs.size(); ++mode) modes[query_modes[mode].first] = json_of(costs[mode]);
@@ -105,11 +138,9 @@ struct SavingsCommand {
     } else if (csv) {
       print(csv_of(costs));
     } else {
-      print(fmt::format("{}: safety {}; {} learned in {}, the largest assumption has {} and {}\n{}", model.network.name,
-                        to_string(result.verdict()), counted(lessons.size(), "cut"),
-                        counted(costs[0].conjectures, "conjecture"), counted(costs[0].assumption_states, "state"),
-                        counted(costs[0].assumption_actions, "action"), table_of(costs)));
+      print(fmt::format("{}: {}\n{}", model.network.name, summary, table_of(costs)));
     }
+    if (!html_file.empty()) write_savings_page(html_file, model.network.name, result.verdict(), summary, costs);
     return result.verdict() == lts::Verdict::Violated ? Exit::Violated : Exit::Done;
   }
 };
@@ -121,7 +152,8 @@ Command savings_command() {
   Command command{"savings", "Learn the same assumptions under each query filter, and compare the costs",
                   "proviso savings models/relay.lts --csv", self->model_options.table(),
                   [self] { return self->run(); }};
-  command.add({{"--csv", "", "Print the table as CSV", &self->csv}});
+  command.add({{"--csv", "", "Print the table as CSV", &self->csv},
+               {"--html", "FILE", "Write a page with the costs as charts", &self->html_file}});
   command.add(self->learning.table());
   command.add(self->solver_options.table());
   command.add(self->run_options.table());

@@ -15,8 +15,10 @@ Json json_of(const lts::Check& check, const lts::Network& network) {
               {"engine", check.engine}};
   if (check.verdict == lts::Verdict::Unknown) object["reason"] = check.reason;
   if (check.verdict == lts::Verdict::Violated) {
-    Json& trace = object["trace"] = Json::array();
-    for (const lts::Step& step : check.trace) trace.push_back(check.traced->shown_name(step.action));
+    add_steps(object, Story(check));
+    if (check.kind == lts::CheckKind::Progress || check.kind == lts::CheckKind::Assert)
+      object.emplace("cycle", Json::array());
+    if (check.kind == lts::CheckKind::Progress) object["starved"] = labels_of(check.starved, *check.traced->actions);
     if (check.traced->has_guarded()) add_values(*check.traced, check.trace, object);
   }
   if (check.proof) {
@@ -31,32 +33,73 @@ Json json_of(const lts::Check& check, const lts::Network& network) {
   return object;
 }
 
-}  // namespace
-
-void print_result_json(const lts::Result& result, const lts::Network& network) {
+Json json_of(const lts::Result& result, const lts::Network& network) {
   Json checks = Json::array();
   for (const lts::Check& check : result.checks) checks.push_back(json_of(check, network));
   const lts::Statistics& statistics = result.statistics;
-  print_json({{"format", 1},
-              {"target", network.name},
-              {"verdict", to_string(result.verdict())},
-              {"checks", std::move(checks)},
-              {"assumptions", result.assumptions},
-              {"statistics",
-               {{"states", statistics.states},
-                {"transitions", statistics.transitions},
-                {"membership_queries", statistics.membership_queries},
-                {"path_queries", statistics.path_queries},
-                {"teacher_steps", statistics.teacher_steps},
-                {"reachability_queries", statistics.reachability_queries},
-                {"solver_calls", statistics.solver_calls},
-                {"policy_queries", statistics.policy_queries},
-                {"policy_path_queries", statistics.policy_path_queries},
-                {"policy_reachability_queries", statistics.policy_reachability_queries},
-                {"conjectures", statistics.conjectures},
-                {"alphabet_refinements", statistics.alphabet_refinements},
-                {"reductions", statistics.reductions},
-                {"reused", statistics.reused}}}});
+  return {{"format", 1},
+          {"target", network.name},
+          {"verdict", to_string(result.verdict())},
+          {"checks", std::move(checks)},
+          {"assumptions", result.assumptions},
+          {"statistics",
+           {{"states", statistics.states},
+            {"transitions", statistics.transitions},
+            {"membership_queries", statistics.membership_queries},
+            {"path_queries", statistics.path_queries},
+            {"teacher_steps", statistics.teacher_steps},
+            {"reachability_queries", statistics.reachability_queries},
+            {"solver_calls", statistics.solver_calls},
+            {"policy_queries", statistics.policy_queries},
+            {"policy_path_queries", statistics.policy_path_queries},
+            {"policy_reachability_queries", statistics.policy_reachability_queries},
+            {"conjectures", statistics.conjectures},
+            {"alphabet_refinements", statistics.alphabet_refinements},
+            {"reductions", statistics.reductions},
+            {"reused", statistics.reused}}}};
 }
+
+}  // namespace
+
+void print_result_json(const lts::Result& result, const lts::Network& network) { print_json(json_of(result, network)); }
+
+void print_results_json(const std::vector<Findings>& targets) {
+  Json whole = json_of(lts::Result(), {});
+  whole.erase("target");
+  whole["verdict"] = to_string(verdict_of(targets));
+  for (const Findings& findings : targets) {
+    Json part = json_of(findings.result, findings.network);
+    for (Json& check : part["checks"]) {
+      check.update({{"target", findings.network.name}, {"file", findings.file}});
+      whole["checks"].push_back(std::move(check));
+    }
+    for (const Json& assumption : part["assumptions"]) {
+      Json& all = whole["assumptions"];
+      if (std::find(all.begin(), all.end(), assumption) == all.end()) all.push_back(assumption);
+    }
+    for (const auto& figure : part["statistics"].items()) {
+      Json& sum = whole["statistics"][figure.key()];
+      sum = sum.get<std::uint64_t>() + figure.value().get<std::uint64_t>();
+    }
+    whole["targets"].push_back(
+        {{"file", findings.file}, {"name", findings.network.name}, {"verdict", part["verdict"]}});
+  }
+  print_json(whole);
+}
+
+void add_steps(Json& object, const Story& story) {
+  Json trace = Json::array(), cycle = Json::array(), unhidden = Json::array();
+  bool hides = false;
+  for (const Story::Step& step : story.steps) {
+    (unhidden.size() < story.cycle_start ? trace : cycle).push_back(step.visible());
+    unhidden.push_back(story.network.actions->name(step.action));
+    hides |= step.is_silent && step.action != lts::tau;
+  }
+  object["trace"] = std::move(trace);
+  if (!cycle.empty()) object["cycle"] = std::move(cycle);
+  if (hides && !story.network.has_guarded()) object["unhidden"] = std::move(unhidden);
+}
+
+std::string one_line(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 }  // namespace proviso::cli

@@ -1,9 +1,19 @@
 #pragma once
 #include "cli/output.hpp"
-#include "lts/result.hpp"
+#include "cli/report/findings.hpp"
+#include "cli/report/story.hpp"
 
 namespace proviso::cli {
 
 void print_result_json(const lts::Result& result, const lts::Network& network);
+
+/// The same keys, over all targets. Each check names its own, and "targets" gives their verdicts.
+void print_results_json(const std::vector<Findings>& targets);
+
+/// Sets "trace", "cycle" if there is one, and "unhidden" if a step of either is a hidden action.
+void add_steps(Json& object, const Story& story);
+
+/// Bytes that are not UTF-8 are replaced.
+[[nodiscard]] std::string one_line(const Json& value);
 
 }  // namespace proviso::cli

@@ -1,5 +1,6 @@
 #pragma once
-#include "lts/result.hpp"
+#include "cli/report/findings.hpp"
+#include "cli/report/terminal.hpp"
 
 namespace proviso::cli {
 
@@ -15,7 +16,17 @@ class TextReport {
  private:
   const lts::Network& network_;
   bool quiet_;
+  Terminal terminal_ = Terminal::of_stdout();
   std::size_t proofs_shown_ = 0;
 };
+
+/// The trace of a violated check, and what starves.
+[[nodiscard]] std::string describe_violation(const lts::Check& check, const Terminal& terminal);
+
+/// "12 states, 30 transitions, 0.001 s".
+[[nodiscard]] std::string describe_effort(const lts::Statistics& statistics, double seconds);
+
+/// A line for the verdict of each target.
+void print_summary(const std::vector<Findings>& targets);
 
 }  // namespace proviso::cli

@@ -1,0 +1,16 @@
+root: true
+extends: eslint:recommended
+env: {browser: true}
+parserOptions: {ecmaVersion: 2020}
+rules:
+  # The files are joined into one script, and tsc checks the names that they share.
+  no-undef: off
+  no-unused-vars: [error, {vars: local}]
+  eqeqeq: error
+  no-eval: error
+  no-var: error
+  prefer-const: error
+  semi: error
+  max-len: [error, 120]
+  # A model's text must never be read as markup.
+  no-restricted-properties: [error, {property: innerHTML}, {property: outerHTML}, {property: insertAdjacentHTML}]
