@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include <gtest/gtest.h>
 
 #include "agreason/savings.hpp"
@@ -53,7 +51,7 @@ TEST(Agreement, RandomNetworksUnderEverySwitch) {
     SCOPED_TRACE(seed);
     const lts::Network network = testing::random_network(seed, {.most_components = 8});
     const auto errors = naive_errors(network);
-    holding += std::count(errors.begin(), errors.end(), std::nullopt);
+    holding += std::ranges::count(errors, std::nullopt);
     expect_verdicts(check_safety(network, EngineChoice::Explicit), errors);
     expect_verdicts(verify({network}, {}, {}), errors);
     const auto is_on = [&](unsigned bit) { return seed % 2 == 0 || (seed >> bit) % 2 == 0; };
