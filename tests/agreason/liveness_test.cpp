@@ -100,9 +100,8 @@ std::string documented_verdict(const std::string& file, const std::string& asser
   return ltsas == "exception" ? "holds" : ltsas;
 }
 
-TEST(LivenessCorpus, EachCaseHasLtsasVerdicts) {
-  const auto folder = testing::shared_path("fsp/cases");
-  if (folder.empty()) GTEST_SKIP();
+TEST(Liveness, EachCornerCaseHasLtsasVerdicts) {
+  const auto folder = testing::source_path("tests/lts/fsp_cases");
   using Json = nlohmann::json;
   std::istringstream lines(testing::read_text(folder / "answers.jsonl"));
   int targets = 0, assertions = 0;

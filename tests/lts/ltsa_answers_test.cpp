@@ -63,8 +63,6 @@ void expect_case(const std::filesystem::path& file, const nlohmann::json& target
 TEST(LtsaAnswers, CornerCases) {
   // LTSA refuses these, though they have one obvious meaning.
   const std::set<std::string> accepted{"dependent-range.lts", "forall-two.lts", "assert-top-binary.lts"};
-  // These need the liveness checks.
-  const std::set<std::string> elsewhere{"constraint.lts", "fluent-overlap.lts"};
   std::istringstream answers(testing::read_text(testing::source_path("tests/lts/fsp_cases/answers.jsonl")));
   std::size_t cases = 0;
   for (std::string line; std::getline(answers, line); ++cases) {
@@ -72,7 +70,6 @@ TEST(LtsaAnswers, CornerCases) {
     const std::string name = answer["file"];
     const auto file = testing::source_path("tests/lts/fsp_cases/" + name);
     SCOPED_TRACE(name);
-    if (elsewhere.contains(name)) continue;
     const auto expect_refusal = [&](const std::string& target) {
       if (accepted.contains(name)) {
         EXPECT_NO_THROW(std::ignore = testing::load_network(file, target));
