@@ -22,8 +22,6 @@ struct VerifyOptions {
   EngineChoice engine = EngineChoice::Auto;
   /// Empty for safety, deadlock and all that the model declares.
   std::set<lts::CheckKind> only;
-  /// For assertions. Progress always takes choice to be fair.
-  lts::Choice choice = lts::Choice::Fair;
   Techniques techniques;
   Guidance guidance;
   /// By default, a solver with the built-in policy.
@@ -32,6 +30,8 @@ struct VerifyOptions {
   std::function<void(const lts::Check&)> on_settled;
   std::function<void(const Round&)> on_round;
   std::function<void(Lesson)> on_lesson;
+  /// For assertions. Progress always takes choice to be fair.
+  lts::Choice choice = lts::Choice::Fair;
 };
 
 /// Runs the checks of a model. When a limit is reached, those that are still open are unknown, with the reason.

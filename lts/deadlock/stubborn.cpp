@@ -17,11 +17,13 @@ std::vector<const Lts*> unshared(const std::vector<SharedLts>& parts) {
 /// Whether `edge` is the only one of its action, and stays possible after any other step, with the same outcome in
 /// either order.
 bool commutes(const Lts& lts, StateId state, Edge edge) {
-  return std::ranges::all_of(lts.edges(state), [&](Edge other) {
-    if (other.action == edge.action) return other == edge;
-    const auto later = lts.edges(other.target, edge.action);
-    return !later.empty() && std::ranges::binary_search(lts.edges(edge.target), Edge{other.action, later[0].target});
-  });
+  constexpr std::size_t most_edges = 64;  // The test is quadratic in them, and "no" is always sound.
+  return lts.edges(state).size() <= most_edges && std::ranges::all_of(lts.edges(state), [&](Edge other) {
+           if (other.action == edge.action) return other == edge;
+           const auto later = lts.edges(other.target, edge.action);
+           return !later.empty() &&
+                  std::ranges::binary_search(lts.edges(edge.target), Edge{other.action, later[0].target});
+         });
 }
 
 }  // namespace

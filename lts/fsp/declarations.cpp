@@ -83,6 +83,7 @@ Assertion DeclarationCompiler::assertion(const AssertionDefinition& definition, 
   const Environment parameters = evaluator_.bind(definition.parameters, arguments, bindings);
   depth_ = size_ = 0;
   open_ = {&definition};
+  finished_.clear();  // Or a chain of assertions could get round the limit on depth.
   const FormulaId root = formula(definition.formula, parameters);
   const Alphabet extension = definition.extension ? actions_in(*definition.extension, parameters) : Alphabet();
   return {formulas_, root, unite(formulas_->alphabet(root), extension)};

@@ -37,7 +37,7 @@ class DeclarationCompiler {
   std::shared_ptr<Formulas> formulas_ = std::make_shared<Formulas>();
   /// By name and indices, as in "F.1.2".
   std::optional<Instances> fluents_;
-  /// The assertions that others have named, by name and arguments.
+  /// The assertions that the current one has named, by name and arguments.
   std::map<std::string, FormulaId> finished_;
   std::vector<const AssertionDefinition*> open_;
   std::size_t depth_ = 0;
