@@ -13,10 +13,11 @@ void run_symbolic(const std::shared_ptr<const lts::Network>& network, const Veri
   Budget budget(limits);
   Session session{budget, statistics, options.techniques, options.on_round, options.on_lesson};
   const auto attempt = [&](std::size_t index, const std::function<void()>& job) {
-    if (const auto reason = lts::run_until_stopped(job)) board.give_up(index, *reason);
+    const auto reason = lts::run_until_stopped(job);
+    if (reason && network->has_guarded()) board.give_up(index, *reason);
   };
 
-  const SymbolicStrategy strategy{options.engine == EngineChoice::Symbolic,
+  const SymbolicStrategy strategy{options.engine == EngineChoice::Symbolic && !network->has_guarded(),
                                   options.on_lesson || options.guidance.split};
   for (const std::size_t index : board.open(CheckKind::Safety)) {
     attempt(index, [&] {

@@ -68,14 +68,14 @@ class SymbolicCheck {
     if (!first_has_data() && !strategy_.always_asks_solver) {
       return first_.size() == 1 ? prover_.guarantee(goal_, second_) : prover_.prove_across(first_, second_);
     }
-    if (!first_has_data()) return learn(solver::Effort::Full);
+    const auto effort = strategy_.insists_on_learning ? solver::Effort::Full : solver::Effort::Brief;
+    if (!network_.has_guarded()) return learn(effort);
     if (second_.empty()) return search_whole();
     // Each of these can succeed where the other fails: learning on many components, the search on counters.
-    const auto is_final = [&] { return budget_.limits().stop_reason() != nullptr; };
     try {
-      return learn(strategy_.insists_on_learning ? solver::Effort::Full : solver::Effort::Brief);
+      return learn(effort);
     } catch (const lts::Stopped&) {
-      if (is_final()) throw;
+      if (budget_.limits().stop_reason() != nullptr) throw;
     }
     try {
       return search_whole();
@@ -91,7 +91,7 @@ class SymbolicCheck {
       components.push_back(network_.components[id]);
       if (!is_guarded(id)) components.back().lts = lemmas_[id].lts;
     }
-    return for_the_solver(std::move(components), budget_);
+    return components;
   }
 
   [[nodiscard]] Alphabet actions_of(const std::vector<LemmaId>& side) const { return alphabet_of(lemmas_.ltss(side)); }

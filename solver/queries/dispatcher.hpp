@@ -14,6 +14,7 @@ class Dispatcher {
   Dispatcher(const lts::Limits& limits, const QueryOptions& options, QueryCounts& counts);
 
   [[nodiscard]] z3::context& context() { return context_; }
+  [[nodiscard]] const lts::Limits& limits() const { return limits_; }
 
   /// Tiny linear formulas go to the incremental solver, and the rest through the policy.
   [[nodiscard]] Decision decide(const z3::expr_vector& assertions, Purpose purpose);

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "solver/queries/inference.hpp"
+#include "solver/queries/trial.hpp"
 
 namespace proviso::solver {
 
@@ -86,15 +87,18 @@ class ReachabilitySearch {
     const Invariants inferred = infer_from_guards(flow_, translation_, dispatcher_, purpose_);
     if (is_proved_by(inferred)) return result_;
     bool is_unsafe = false, is_spacer_done = false;
-    for (const auto& [rounds, work] : std::span(schedule).first(effort == Effort::Brief ? 1 : schedule.size())) {
-      if (finds_run(rounds)) return result_;
+    for (const auto& [firings, rounds, work] :
+         std::span(schedule).first(effort == Effort::Brief ? 1 : schedule.size())) {
+      Reachability tried = try_values(flow_, firings, dispatcher_.limits());
+      if (tried.run) return tried;
+      if ((tried.invariants && is_proved_by(*tried.invariants)) || finds_run(rounds)) return result_;
       if (is_spacer_done) continue;
       const HornResult horn = infer_with_spacer(flow_, translation_, inferred, work, dispatcher_, purpose_);
       if (horn.invariants && is_proved_by(*horn.invariants)) return result_;
       is_unsafe = horn.is_unsafe;
       is_spacer_done = is_unsafe || horn.invariants;
     }
-    if (is_unsafe && finds_run(effort == Effort::Brief ? schedule.back().first : max_rounds)) return result_;
+    if (is_unsafe && finds_run(effort == Effort::Brief ? schedule.back().rounds : max_rounds)) return result_;
     result_.reason =
         fmt::format("no invariant was found that proves it, and no run of up to {} loop iterations refutes it",
                     std::max<std::size_t>(cleared_, 1) - 1);
@@ -102,8 +106,13 @@ class ReachabilitySearch {
   }
 
  private:
-  static constexpr std::array<std::pair<std::size_t, std::uint32_t>, 3> schedule{
-      {{4, 500'000}, {32, 3'000'000}, {128, 15'000'000}}};
+  /// What trial, unrolling and Spacer each get.
+  struct Turn {
+    std::size_t firings, rounds;
+    std::uint32_t work;
+  };
+  static constexpr std::array<Turn, 3> schedule{
+      {{5'000, 4, 500'000}, {100'000, 32, 3'000'000}, {1'000'000, 128, 10'000'000}}};
   static constexpr std::size_t max_rounds = 4096, max_unrolled = 50'000;
 
   bool is_proved_by(const Invariants& invariants) {

@@ -10,6 +10,23 @@ using lts::guarded::Integer;
 using lts::guarded::Op;
 using lts::guarded::Type;
 
+namespace {
+
+/// A divider's circuit grows with the square of its width, so it gets only the bits that the operands can use.
+z3::expr divided_bits(const Expr& part, const z3::expr& a, const z3::expr& b) {
+  const Type type = part.type();
+  Type narrow{2, type.is_signed};
+  const auto fits = [&](const Expr& term) { return narrow.range().holds(term.range()); };
+  while (narrow.width < type.width && !(fits(part[0]) && fits(part[1]) && fits(part))) ++narrow.width;
+  const z3::expr x = a.extract(narrow.width - 1, 0), y = b.extract(narrow.width - 1, 0);
+  const z3::expr result = part.op() == Op::Divide
+                              ? z3::ite(y == 0, y, type.is_signed ? x / y : z3::udiv(x, y))
+                              : z3::ite(y == 0, x, type.is_signed ? z3::srem(x, y) : z3::urem(x, y));
+  return type.is_signed ? z3::sext(result, type.width - narrow.width) : z3::zext(result, type.width - narrow.width);
+}
+
+}  // namespace
+
 void Translation::prepare_for(const Expr& expression) {
   if (expression.is_constant() && !expression.type().is_array()) return;
   for_each_part(expression, [&](const Expr& part) {
@@ -135,9 +152,8 @@ z3::expr Translation::on_bits(const Expr& part, const z3::expr& a, const z3::exp
     case Op::Multiply:
       return a * b;
     case Op::Divide:
-      return z3::ite(b == 0, b, type.is_signed ? a / b : z3::udiv(a, b));
     case Op::Remainder:
-      return z3::ite(b == 0, a, type.is_signed ? z3::srem(a, b) : z3::urem(a, b));
+      return divided_bits(part, a, b);
     case Op::BitAnd:
       return a & b;
     case Op::BitOr:

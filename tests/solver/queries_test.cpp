@@ -72,6 +72,13 @@ TEST_F(QueriesTest, FindsTheInputsOfADeepRun) {
   EXPECT_TRUE(sum == 999999);
 }
 
+TEST_F(QueriesTest, FindsTheLongRunOfACounter) {
+  const Reachability answer = queries.reach(automaton_of(
+      "P = A[0], A[i:0..1000000000] = (when (i < 1000000000) up -> A[i+1] | when (i == 1000) hit -> ERROR)."));
+  ASSERT_TRUE(answer.run) << answer.reason;
+  EXPECT_EQ(answer.run->size(), 1001);
+}
+
 TEST_F(QueriesTest, InfersEqualitiesThatNoGuardMentions) {
   const Automaton& automaton = automaton_of(
       "P = A[0][0], A[i:0..100000000][j:0..300000000] = (when (i < 100000000) up -> A[i+1][j+3] "
