@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Compares tactic policies with Z3's default solver, and checks every answer. Prints a Markdown table.
 
-Each cell is the geometric mean of plain Z3's time over the policy's, and the number of formulas solved. A time is all
-that follows parsing, in a fresh process; an unsolved formula counts as the limit. Plain Z3 is not charged for the check
-of its model, the policies are. The contenders take turns file by file, so that a noisy machine treats them alike.
+Each cell is the geometric mean of plain Z3's time over the policy's, and the number of formulas solved. A time is the
+processor time of all that follows parsing, in a fresh process; an unsolved formula counts as the limit. Plain Z3 is not
+charged for the check of its model, the policies are. The contenders take turns file by file, so that a noisy machine
+treats them alike.
 """
 
 import argparse
@@ -18,6 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PLAIN = "plain Z3"
+PARSING_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
@@ -48,12 +50,20 @@ def public_sets(folder: Path, split: str) -> dict[str, dict[Path, str]]:
 
 
 def solve(proviso: str, options: list[str], file: Path, limit: float) -> Run:
-    command = [proviso, "solve", "--json", "--timeout", str(limit), *options, str(file)]
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode not in (0, 3):
-        sys.exit(f"{shlex.join(command)} ended with status {done.returncode}\n{done.stderr}")
-    result = json.loads(done.stdout)["results"][0]
-    seconds = result["seconds"] - (result["model_check_seconds"] if "--plain" in options else 0)
+    command = [proviso, "solve", "--json", *options, str(file)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        while True:
+            try:
+                output, _ = process.communicate(timeout=0.1)
+                break
+            except subprocess.TimeoutExpired:  # The limit is on processor time, which --timeout does not count.
+                if int(Path(f"/proc/{process.pid}/schedstat").read_text().split()[0]) / 1e9 > limit + PARSING_SECONDS:
+                    process.kill()
+                    return Run("unknown", limit)
+    if process.returncode not in (0, 3):
+        sys.exit(f"{shlex.join(command)} ended with status {process.returncode}")
+    result = json.loads(output)["results"][0]
+    seconds = result["cpu_seconds"] - (result["model_check_seconds"] if "--plain" in options else 0)
     return Run("unknown", limit) if result["answer"] == "unknown" or seconds > limit else Run(result["answer"], seconds)
 
 
@@ -66,6 +76,16 @@ def race(proviso: str, contenders: dict[str, list[str]], file: Path, limit: floa
                 run = solve(proviso, options, file, limit)
                 best[name] = min(run, best.get(name, run), key=lambda each: each.seconds)
     return best
+
+
+def contenders_for(file: Path, against: list[str]) -> dict[str, list[str]]:
+    contenders = {PLAIN: ["--plain"]}
+    for text in against:
+        label, _, options = text.partition("=")
+        name, _, part_of_path = label.partition("@")
+        if part_of_path in str(file):
+            contenders[name] = shlex.split(options)
+    return contenders | {"built-in": []}
 
 
 def table_row(name: str, races: list[dict[str, Run]]) -> str:
@@ -86,9 +106,10 @@ def main() -> int:
     parser.add_argument("--split", choices=["test", "train", "all"], default="test")
     parser.add_argument("--queries", type=Path, metavar="DIR", action="append", default=[], help="one more set")
     parser.add_argument("--against", metavar="NAME=OPTIONS", action="append", default=[],
-                        help="one more contender, such as 'random=--random 1'")
+                        help="one more contender, such as 'random=--random 1'; "
+                             "a later NAME@TEXT=OPTIONS changes its options for the paths that contain TEXT")
     parser.add_argument("--limit", type=float, default=2, metavar="SECONDS")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=2)
     parser.add_argument("--log", type=argparse.FileType("w"), metavar="FILE", help="write each time, tab-separated")
     arguments = parser.parse_args()
 
@@ -96,14 +117,14 @@ def main() -> int:
     sets |= {folder.name: dict.fromkeys(sorted(folder.rglob("*.smt2")), "unknown") for folder in arguments.queries}
     if not sets or not all(sets.values()):
         parser.error("give --public or --queries, with .smt2 files in each folder")
-    others = {name: shlex.split(options) for name, _, options in (text.partition("=") for text in arguments.against)}
-    contenders = {PLAIN: ["--plain"], **others, "built-in": []}
 
-    print(f"| Set | Formulas | {' | '.join(contenders)} |\n|---|{'--:|' * (len(contenders) + 1)}")
+    names = list(contenders_for(Path(), arguments.against))
+    print(f"| Set | Formulas | {' | '.join(names)} |\n|---|{'--:|' * (len(names) + 1)}")
     wrong = 0
     for name, files in sets.items():
         races = []
         for file, status in files.items():
+            contenders = contenders_for(file, arguments.against)
             runs = race(arguments.proviso, contenders, file, arguments.limit, arguments.repeats)
             races.append(runs)
             if {"sat", "unsat"} <= {status, *(run.answer for run in runs.values())}:

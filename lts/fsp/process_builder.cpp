@@ -54,9 +54,9 @@ class ProcessBuilder {
     Environment environment;
   };
 
+  /// Indices are joined by dots, as in a label, so that one index with the value `1.2` is the same as `[1][2]`.
   static std::string instance_name(const Name& name, std::span<const Value> indices) {
-    return indices.empty() ? std::string(name.text)
-                           : std::string(name.text) + "[" + Evaluator::join(indices, "][") + "]";
+    return std::string(name.text) + (indices.empty() ? "" : "[" + Evaluator::join(indices) + "]");
   }
 
   void refuse_if_too_large() const {

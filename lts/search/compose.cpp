@@ -48,6 +48,7 @@ class DistinctSteps {
   }
 
   [[nodiscard]] std::vector<Chunk> initial() const { return product_.initial(); }
+  [[nodiscard]] bool commutes() const { return product_.commutes() && !has_silent_; }
   [[nodiscard]] bool is_end(const Chunk* state) const { return product_.is_end(state); }
 
   void expand(const Chunk* state, Successors& out) const {

@@ -1,6 +1,7 @@
 #include "lts/search/product.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 namespace proviso::lts {
@@ -13,135 +14,140 @@ std::vector<const Lts*> parts_of(const Network& network) {
   return parts;
 }
 
-/// Wide windows make states cheaper and the start dearer. They pay only if there can be many states, and with
-/// thousands of parts their tables leave the cache.
-int window_bits(const RuleSet& set) {
-  if (set.bits <= 20 || set.fields.size() < 6) return 0;
-  return set.bits <= 256 ? 11 : 6;
-}
-
 }  // namespace
 
-Product::Product(std::vector<const Lts*> parts) : parts_(std::move(parts)), set_(parts_) {
-  const int most_bits = window_bits(set_);
-  for (std::uint32_t first = 0, last = 0; first < parts_.size(); first = last) {
-    int bits = std::bit_width(set_.fields[first].mask);
-    for (last = first + 1; last < parts_.size() && set_.fields[last].chunk == set_.fields[first].chunk; ++last) {
-      bits += std::bit_width(set_.fields[last].mask);
-      if (bits > most_bits) break;
-    }
-    add_window(first, last);
-  }
-  setup_work_ = 256 + rule_lists_.size() + entries_.size();
-  for (const Lts* part : parts_) setup_work_ += 64 + 2 * part->edge_count() + 8 * part->alphabet().size();
+Product::Product(std::vector<const Lts*> parts) : parts_(std::move(parts)), tables_(parts_) {
+  const std::array<std::array<decltype(expand_), 3>, 3> variants{{
+      {&Product::expand_as<0, 0>, &Product::expand_as<0, 1>, &Product::expand_as<0, 2>},
+      {&Product::expand_as<1, 0>, &Product::expand_as<1, 1>, &Product::expand_as<1, 2>},
+      {&Product::expand_as<2, 0>, &Product::expand_as<2, 1>, &Product::expand_as<2, 2>},
+  }};
+  expand_ =
+      variants[tables_.width <= 2 ? tables_.width : 0][tables_.words <= SyncTables::few_words ? tables_.words : 0];
+  setup_work_ = 256 + tables_.rows.size() / 2 + tables_.targets.size() / 16;
+  for (const Lts* part : parts_) setup_work_ += 64 + part->edge_count() + 8 * part->alphabet().size();
 }
 
 Product::Product(const Network& network) : Product(parts_of(network)) {
   can_end_ = network.can_end();
   if (!network.priority) return;
-  preferred_.assign(network.actions->size(), network.priority->low);
-  for (const ActionId action : network.priority->actions) preferred_[action].flip();
-}
-
-void Product::add_window(std::uint32_t first_part, std::uint32_t last_part) {
-  Chunk covered = 0;
-  std::vector<Buckets<std::uint32_t>> starts;
-  for (std::uint32_t part = first_part; part < last_part; ++part) {
-    covered |= set_.fields[part].placed(set_.fields[part].mask);
-    starts.emplace_back(set_.fields[part].mask + 1, [&](const auto& put) {
-      for (const RuleSet::Start& start : set_.led[part]) put(start.state, start.rule);
-    });
-    set_.led[part] = {};
-  }
-  const auto shift = static_cast<std::uint32_t>(covered == 0 ? 0 : std::countr_zero(covered));
-  const Field field{set_.fields[first_part].chunk, shift, covered >> shift};
-  for (const bool plain : {true, false}) {
-    const std::size_t first_entry = entries_.size() - 1;
-    std::size_t longest = 0;
-    for (Chunk key = 0; key <= field.mask; ++key) {
-      const Chunk bits = field.placed(key);
-      for (std::uint32_t part = first_part; part < last_part; ++part) {
-        const Field& own = set_.fields[part];
-        for (const std::uint32_t id : starts[part - first_part][(bits >> own.shift) & own.mask]) {
-          const Rule& rule = set_.rules[id];
-          const bool excluded = rule.chunk == field.chunk && ((bits ^ rule.value) & rule.mask & covered) != 0;
-          if (rule.is_plain() == plain && !excluded) rule_lists_.push_back(id);
-        }
-      }
-      longest = std::max(longest, rule_lists_.size() - entries_.back());
-      entries_.push_back(rule_lists_.size());
-    }
-    if (longest == 0) {
-      entries_.resize(first_entry + 1);
-      continue;
-    }
-    (plain ? plain_windows_ : lookup_windows_).push_back({field, first_entry});
-    if (plain) most_plain_successors_ += longest;
+  preferred_.resize(tables_.words);
+  for (std::size_t sync = 0; sync < tables_.syncs.size(); ++sync) {
+    if (network.priority->prefers(tables_.syncs[sync].action)) preferred_[sync / 64] |= Chunk{1} << (sync % 64);
   }
 }
 
-template <std::size_t Width>
-void Product::apply_plain_rules(const Chunk* state, Successors& out) const {
-  const std::size_t width = Width != 0 ? Width : set_.width;
-  out.make_room(most_plain_successors_);
-  Chunk* __restrict const states = out.states.data();
-  ActionId* __restrict const actions = out.actions.data();
-  const Rule* const rules = set_.rules.data();
-  const std::uint32_t* const lists = rule_lists_.data();
-  const std::uint32_t* const entries = entries_.data();
-  std::size_t count = out.count;
-  const Chunk only = state[0];
-  for (const Window& window : plain_windows_) {
-    const Chunk bits = Width == 1 ? only : state[window.field.chunk];
-    const std::uint32_t* const entry =
-        entries + window.first_entry + ((bits >> window.field.shift) & window.field.mask);
-    for (std::uint32_t at = entry[0], last = entry[1]; at < last; ++at) {
-      const Rule& rule = rules[lists[at]];
-      // Guards are unpredictable, so a narrow successor is always written, and kept only if its guard holds.
-      const bool enabled = ((Width == 1 ? only : state[rule.chunk]) & rule.mask) == rule.value;
-      if (Width == 0 && !enabled) continue;
-      Chunk* const next = states + count * width;
-      if constexpr (Width == 1) {
-        *next = only ^ rule.change;
-      } else {
-        for (std::size_t i = 0; i < width; ++i) next[i] = state[i];
-        next[window.field.chunk] = bits ^ rule.lead_change;
-        next[rule.chunk] = state[rule.chunk] ^ rule.change;
-      }
-      actions[count] = rule.action;
-      count += enabled ? 1 : 0;
-    }
+Chunk* Product::enabled_among_many(const Chunk* state, std::vector<Chunk>& scratch) const {
+  const std::size_t words = tables_.words;
+  scratch.resize(2 * words);
+  Chunk* const enabled = scratch.data();
+  std::ranges::copy(tables_.all, enabled);
+  for (const SyncTables::Window& window : tables_.windows) {
+    const Chunk* const row =
+        tables_.rows.data() + window.first_row + std::size_t{window.field.read(state)} * window.word_count;
+    const std::uint32_t* const places = tables_.window_words.data() + window.first_word;
+    for (std::uint32_t i = 0; i < window.word_count; ++i) enabled[places[i]] &= row[i];
   }
-  out.count = count;
+  for (const SyncTables::LargePart& large : tables_.large_parts) {
+    Chunk* const allowed = enabled + words;
+    std::ranges::copy(large.unknown, allowed);
+    for (const Edge& edge : parts_[large.part]->edges(local_state(state, large.part))) {
+      const std::uint32_t sync = large.sync_of_rank[large.rank[edge.action]];
+      allowed[sync / 64] |= Chunk{1} << (sync % 64);
+    }
+    for (std::size_t i = 0; i < words; ++i) enabled[i] &= allowed[i];
+  }
+  return enabled;
 }
 
-void Product::apply_with_lookups(const Rule& rule, std::uint32_t lead_chunk, const Chunk* state,
-                                 Successors& out) const {
+template <std::size_t Width, std::size_t Words>
+void Product::expand_as(const Chunk* state, Successors& out) const {
+  const std::size_t width = Width != 0 ? Width : tables_.width;
+  const std::size_t words = Words != 0 ? Words : tables_.words;
+  const auto read = [&](const Field& field) {
+    return (state[Width == 1 ? 0 : field.chunk] >> field.shift) & field.mask;
+  };
+  std::array<Chunk, SyncTables::few_words> few{};
+  Chunk* const enabled = Words != 0 ? few.data() : enabled_among_many(state, out.scratch);
+  if constexpr (Words != 0) {
+    std::copy_n(tables_.all.data(), Words, enabled);
+    for (const SyncTables::Window& window : tables_.windows) {
+      const Chunk* const row = tables_.rows.data() + window.first_row + read(window.field) * Words;
+      for (std::size_t i = 0; i < Words; ++i) enabled[i] &= row[i];
+    }
+  }
+  if (!preferred_.empty()) {
+    Chunk any = 0;
+    for (std::size_t i = 0; i < words; ++i) any |= enabled[i] & preferred_[i];
+    for (std::size_t i = 0; i < words && any != 0; ++i) enabled[i] &= preferred_[i];
+  }
+  for (std::size_t i = 0; i < words; ++i) {
+    for (Chunk general = enabled[i] & ~tables_.plain[i]; general != 0; general &= general - 1) {
+      apply_general(64 * i + std::countr_zero(general), state, out);
+    }
+  }
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < words; ++i) {
+    const Chunk deferred = out.arrival == 0 ? 0 : enabled[i] & tables_.earlier_commuting[out.arrival * words + i];
+    enabled[i] &= tables_.plain[i] & ~deferred;
+    out.left_out += std::popcount(deferred);
+    count += std::popcount(enabled[i]);
+  }
+  out.make_room(count);
+
+  // One loop over all words, since the end of each loop is a branch that is mispredicted.
+  const StateId* const targets = tables_.targets.data();
+  std::size_t index = out.count;
+  for (std::size_t word = 0; count > 0; --count) {
+    std::size_t number = 0;
+    if constexpr (Words == 2) {
+      const Chunk in_second = few[0] == 0 ? 1 : 0;
+      number = 64 * in_second + std::countr_zero(few[0] | (few[1] & -in_second));
+      few = {few[0] & (few[0] - 1), few[1] & (few[1] - in_second)};
+    } else {
+      while (Words == 0 && enabled[word] == 0) ++word;
+      number = 64 * word + std::countr_zero(enabled[word]);
+      enabled[word] &= enabled[word] - 1;
+    }
+    const SyncTables::Sync sync = tables_.syncs[number];
+    Chunk* const __restrict next = out.states.data() + index * width;
+    for (std::size_t i = 0; i < width; ++i) next[i] = state[i];
+    bool fails = false;
+    const auto move = [&](const SyncTables::Mover& mover) {
+      const Chunk source = read(mover.field);
+      const StateId target = targets[mover.first_target + source];
+      next[Width == 1 ? 0 : mover.field.chunk] ^= mover.field.placed(source ^ target);
+      if (target != error_state) return;
+      fails = true;
+      out.faults.push_back({sync.action, mover.part});
+    };
+    move(tables_.movers[sync.first_mover]);
+    move(tables_.movers[sync.first_mover + 1]);
+    for (std::uint32_t mover = sync.first_mover + 2; mover < sync.last_mover; ++mover) move(tables_.movers[mover]);
+    out.actions[index] = sync.action;
+    out.steps[index] = number;
+    index += fails ? 0 : 1;
+  }
+  out.count = index;
+}
+
+void Product::apply_general(std::uint32_t sync, const Chunk* state, Successors& out) const {
+  const auto [action, first_mover, last_mover] = tables_.syncs[sync];
+  const std::size_t width = tables_.width;
   const std::size_t first = out.count;
-  const std::size_t first_fault = out.faults.size();
-  if (rule.failing_part != no_state) {
-    out.faults.push_back({rule.action, rule.failing_part});
-  } else {
-    Chunk* const next = out.add(rule.action);
-    for (std::size_t i = 0; i < set_.width; ++i) next[i] = state[i];
-    next[lead_chunk] ^= rule.lead_change;
-    next[rule.chunk] ^= rule.change;
-  }
-  // Each participant multiplies the successors so far by its edges.
-  for (std::uint32_t at = rule.first_lookup; at < rule.last_lookup; ++at) {
-    const Lookup& lookup = set_.lookups[at];
-    const StateId source = lookup.field.read(state);
-    const Edge tabled{rule.action, lookup.first_target == no_state ? Lookup::ask_the_lts
-                                                                   : set_.targets[lookup.first_target + source]};
-    std::span<const Edge> edges(&tabled, tabled.target == Lookup::refuses ? 0 : 1);
-    if (tabled.target == Lookup::ask_the_lts) edges = parts_[lookup.part]->edges(source, rule.action);
-    if (edges.empty()) {
-      out.count = first;
-      out.faults.resize(first_fault);
-      return;
-    }
+  Chunk* const next = out.add(action);
+  for (std::size_t i = 0; i < width; ++i) next[i] = state[i];
+  out.steps[first] = sync;
+  // Each mover multiplies the successors so far by its edges.
+  for (std::uint32_t at = first_mover; at < last_mover; ++at) {
+    const SyncTables::Mover& mover = tables_.movers[at];
+    const StateId source = mover.field.read(state);
+    const Edge tabled{
+        action, mover.first_target == no_state ? SyncTables::several : tables_.targets[mover.first_target + source]};
+    std::span<const Edge> edges(&tabled, 1);
+    if (tabled.target == SyncTables::several) edges = parts_[mover.part]->edges(source, action);
     if (edges.back().target == error_state) {
-      out.faults.push_back({rule.action, lookup.part});
+      out.faults.push_back({action, mover.part});
       edges = edges.first(edges.size() - 1);
     }
     const std::size_t so_far = out.count - first;
@@ -149,48 +155,16 @@ void Product::apply_with_lookups(const Rule& rule, std::uint32_t lead_chunk, con
     for (std::size_t choice = edges.size(); choice-- > 0;) {
       for (std::size_t i = first; i < first + so_far; ++i) {
         const std::size_t copy = i + choice * so_far;
-        if (choice != 0) std::copy_n(out.state(i), set_.width, out.state(copy));
-        out.state(copy)[lookup.field.chunk] ^= lookup.field.placed(source ^ edges[choice].target);
-        out.actions[copy] = rule.action;
+        if (choice != 0) {
+          std::copy_n(out.state(i), width, out.state(copy));
+          out.actions[copy] = action;
+          out.steps[copy] = sync;
+        }
+        out.state(copy)[mover.field.chunk] ^= mover.field.placed(source ^ edges[choice].target);
       }
     }
     out.count = first + so_far * edges.size();
   }
-}
-
-void Product::apply_priority(std::size_t first, std::size_t first_fault, Successors& out) const {
-  const auto faults = out.faults.begin() + first_fault;
-  const auto is_preferred = [&](ActionId action) { return preferred_[action]; };
-  if (std::none_of(out.actions.begin() + first, out.actions.begin() + out.count, is_preferred) &&
-      std::ranges::none_of(faults, out.faults.end(), is_preferred, &Fault::action)) {
-    return;
-  }
-  out.filter(first, [&](std::size_t index) { return is_preferred(out.actions[index]); });
-  out.faults.erase(std::remove_if(faults, out.faults.end(), [&](Fault fault) { return !is_preferred(fault.action); }),
-                   out.faults.end());
-}
-
-void Product::expand(const Chunk* state, Successors& out) const {
-  const std::size_t first = out.count;
-  const std::size_t first_fault = out.faults.size();
-  switch (set_.width) {
-    case 1:
-      apply_plain_rules<1>(state, out);
-      break;
-    case 2:
-      apply_plain_rules<2>(state, out);
-      break;
-    default:
-      apply_plain_rules<0>(state, out);
-  }
-  for (const Window& window : lookup_windows_) {
-    const std::uint32_t* const entry = &entries_[window.first_entry + window.field.read(state)];
-    for (std::uint32_t at = entry[0]; at < entry[1]; ++at) {
-      const Rule& rule = set_.rules[rule_lists_[at]];
-      if ((state[rule.chunk] & rule.mask) == rule.value) apply_with_lookups(rule, window.field.chunk, state, out);
-    }
-  }
-  if (!preferred_.empty()) apply_priority(first, first_fault, out);
 }
 
 bool Product::is_end(const Chunk* state) const {
@@ -202,7 +176,7 @@ bool Product::is_end(const Chunk* state) const {
 
 Step Product::step_of(ActionId action, const Chunk* source, const Chunk* target) const {
   Step step{action, {}};
-  const bool is_loop = std::equal(source, source + set_.width, target);
+  const bool is_loop = std::equal(source, source + tables_.width, target);
   for (std::uint32_t part = 0; part < parts_.size(); ++part) {
     const StateId from = local_state(source, part);
     const StateId to = local_state(target, part);

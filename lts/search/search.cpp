@@ -8,7 +8,7 @@
 namespace proviso::lts {
 namespace {
 
-constexpr std::size_t batch_size = 384;
+constexpr std::size_t batch_size = 256;
 constexpr std::size_t states_taken = 512;
 constexpr Work least_slice = 1 << 10;
 constexpr Work largest_slice = 1 << 23;
@@ -25,6 +25,8 @@ Search::Search(const std::vector<Chunk>& initial, Expand expand, IsEnd is_end, S
       table_(initial, goals.graph) {
   workers_.emplace_back(width_);
 }
+
+Chunk& Search::arrival(std::size_t number) const { return arrivals_.data()[number - levels_.end()[-2]]; }
 
 void Search::note_unusual(Worker& worker, std::size_t number, bool has_successors) {
   std::vector<Fault>& faults = worker.batch.faults;
@@ -49,14 +51,17 @@ void Search::fill_batch(Worker& worker) {
   const std::size_t first = worker.next;
   std::size_t number = first;
   for (; number < worker.last && batch.count < batch_size; ++number) {
-    const std::size_t before = batch.count;
+    const std::size_t before = batch.count + batch.left_out;
+    if (commutes_) batch.arrival = arrival(number);
     expand_(table_[number], batch);
-    if (batch.count == before || !batch.faults.empty()) note_unusual(worker, number, batch.count != before);
+    const bool has_successors = batch.count + batch.left_out != before;
+    if (!has_successors || !batch.faults.empty()) note_unusual(worker, number, has_successors);
     if (goals_.graph) worker.sources.resize(batch.count, number);
   }
   worker.next = number;
-  worker.transitions += batch.count;
-  worker.work += (number - first) * 2 * width_ + batch.count * (1 + width_ / 2);
+  const std::size_t left_out = std::exchange(batch.left_out, 0);
+  worker.transitions += batch.count + left_out;
+  worker.work += (number - first) * 2 * width_ + batch.count * (1 + width_ / 2) + left_out / 2;
 }
 
 bool Search::flush(Worker& worker) {
@@ -64,6 +69,10 @@ bool Search::flush(Worker& worker) {
   if (!table_.try_insert(batch.states.data(), batch.count, worker.inserter)) return false;
   for (std::size_t i = 0; i < worker.sources.size(); ++i) {
     worker.graph.push_back({worker.sources[i], batch.actions[i], static_cast<StateId>(worker.inserter.numbers[i])});
+  }
+  for (std::size_t k = 0; commutes_ && k < worker.inserter.added; ++k) {
+    const std::uint32_t place = worker.inserter.fresh[k];
+    arrival(worker.inserter.numbers[place]) = batch.steps[place];
   }
   worker.sources.clear();
   batch.clear();
@@ -100,6 +109,14 @@ bool Search::collect_findings() {
   return found;
 }
 
+void Search::next_level() {
+  exhausted_ = table_.size() == levels_.back();
+  cursor_ = levels_.back();
+  if (exhausted_) return;
+  if (commutes_) std::copy(&arrival(levels_.back()), &arrival(table_.size() - 1) + 1, arrivals_.data());
+  levels_.push_back(table_.size());
+}
+
 Work Search::advance(unsigned threads) {
   const Work before = work_;
   const Work slice_end = before + std::clamp(before / 4, least_slice, largest_slice);
@@ -111,6 +128,7 @@ Work Search::advance(unsigned threads) {
     for (unsigned index = used; index < workers_.size(); ++index) {
       if (workers_[index].is_busy()) used = index + 1;
     }
+    if (commutes_ && !arrivals_.grow(table_.room() - levels_.end()[-2])) throw std::bad_alloc();
     paused_ = false;
     const Work allowance = std::max((slice_end - work_) / used, used > 1 ? work_for_a_thread : 1);
     in_parallel(used, [&](unsigned index) {
@@ -126,11 +144,7 @@ Work Search::advance(unsigned threads) {
     if (collect_findings()) break;
     if (waiting != 0) table_.make_room(waiting + threads * batch_size, threads);
     if (goals_.graph && table_.size() >= no_state) throw Stopped("an LTS would have more than 4 billion states");
-    if (cursor_ >= levels_.back() && std::ranges::none_of(workers_, &Worker::is_busy)) {
-      exhausted_ = table_.size() == levels_.back();
-      cursor_ = levels_.back();
-      if (!exhausted_) levels_.push_back(table_.size());
-    }
+    if (cursor_ >= levels_.back() && std::ranges::none_of(workers_, &Worker::is_busy)) next_level();
   }
   return work_ - before;
 }

@@ -37,7 +37,9 @@ class Search {
   Search(const Space& space, SearchGoals goals)
       : Search(
             space.initial(), [&space](const Chunk* state, Successors& out) { space.expand(state, out); },
-            [&space](const Chunk* state) { return space.is_end(state); }, goals) {}
+            [&space](const Chunk* state) { return space.is_end(state); }, goals) {
+    if constexpr (CommutingSpace<Space>) commutes_ = space.commutes() && !goals.graph;
+  }
 
   /// Explores one slice, which ends early at the first error and at the first deadlock. Returns the work done.
   Work advance(unsigned threads);
@@ -80,6 +82,8 @@ class Search {
   void note_unusual(Worker& worker, std::size_t number, bool has_successors);
   [[nodiscard]] bool flush(Worker& worker);
   [[nodiscard]] bool collect_findings();
+  void next_level();
+  [[nodiscard]] Chunk& arrival(std::size_t number) const;
 
   Expand expand_;
   IsEnd is_end_;
@@ -89,6 +93,9 @@ class Search {
   std::vector<Worker> workers_;
   /// Level d holds the states from levels_[d] up to levels_[d + 1]. The last level is being expanded.
   std::vector<std::size_t> levels_{0, 1};
+  /// The step that found each state, from the level being expanded on.
+  ChunkArray arrivals_;
+  bool commutes_ = false;
   std::optional<FoundError> error_;
   std::optional<std::size_t> deadlock_;
   Work work_ = 0;

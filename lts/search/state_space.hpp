@@ -25,13 +25,23 @@ struct Successors {
   std::vector<Chunk> states;
   std::vector<ActionId> actions;
   std::vector<Fault> faults;
+  /// Only for a CommutingSpace: the number of the step to each successor, that of the step into the state being
+  /// expanded, and the number of successors that were left out because they are found elsewhere.
+  std::vector<std::uint32_t> steps;
+  std::uint32_t arrival = 0;
+  std::size_t left_out = 0;
+  std::vector<Chunk> scratch;
 
   [[nodiscard]] Chunk* state(std::size_t index) { return states.data() + index * width; }
 
   void make_room(std::size_t more) {
-    if (count + more <= actions.size()) return;
-    states.resize(2 * (count + more) * width);
-    actions.resize(2 * (count + more));
+    if (count + more > actions.size()) grow(2 * (count + more));
+  }
+
+  [[gnu::noinline]] void grow(std::size_t size) {
+    states.resize(size * width);
+    steps.resize(size);
+    actions.resize(size);
   }
 
   /// Adds a successor, and returns where to write it.
@@ -54,7 +64,7 @@ struct Successors {
   }
 
   void clear() {
-    count = 0;
+    count = left_out = 0;
     faults.clear();
   }
 };
@@ -66,6 +76,18 @@ concept StateSpace = requires(const Space space, const Chunk* state, Successors&
   { space.initial() } -> std::same_as<std::vector<Chunk>>;
   space.expand(state, successors);
   { space.is_end(state) } -> std::same_as<bool>;
+};
+
+/// A space that, if `commutes()`, numbers its steps and heeds Successors::arrival.
+///
+/// Say that a state was first reached by step a, and that b commutes with a. Then b was possible before a too, and
+/// leads to a state, no deeper than this one, from which a gives the same successor. So b's successor need not be
+/// looked up here, as long as the deferring ends somewhere: it does if it only goes to steps with higher numbers.
+/// Every state is still found, at its true depth, and every transition is counted. If b leads to ERROR,
+/// it did so one level earlier too.
+template <class Space>
+concept CommutingSpace = StateSpace<Space> && requires(const Space space) {
+  { space.commutes() } -> std::same_as<bool>;
 };
 
 }  // namespace proviso::lts

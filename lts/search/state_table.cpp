@@ -79,8 +79,8 @@ void StateTable::grow_index(std::size_t needed, unsigned threads) {
   std::size_t slots = std::max<std::size_t>(slot_count_, 128);
   while (slots / 10 * 7 < needed) slots *= slots < small_index ? 4 : 2;
   index_room_ = slots / 10 * 7;
-  // The index is rebuilt from the list of states, so the old one goes first. One slot past the end stays empty.
-  index_.release();
+  // The index is rebuilt from the list of states, in place. One slot past the end stays empty.
+  const std::size_t stale = index_.size();
   while (!index_.grow(slots)) {  // Near the memory limit, a fuller index is better than none.
     slots -= slots / 8;
     index_room_ = slots / 8 * 7;
@@ -89,6 +89,9 @@ void StateTable::grow_index(std::size_t needed, unsigned threads) {
   slot_count_ = slots - 1;
   const std::size_t count = size();
   const unsigned used = std::clamp<std::size_t>(count >> 15U, 1, threads);
+  in_parallel(used, [&](unsigned part) {
+    std::fill(index_.data() + stale * part / used, index_.data() + stale * (part + 1) / used, 0);
+  });
   in_parallel(used, [&](unsigned part) { reindex(count * part / used, count * (part + 1) / used, used > 1); });
 }
 
@@ -125,6 +128,7 @@ bool StateTable::try_insert(const Chunk* batch, std::size_t count, Inserter& ins
             : width_ == 2 ? insert_numbered<2>(batch, count, inserter)
                           : insert_numbered<0>(batch, count, inserter);
   }
+  inserter.added = added;
   promised_.fetch_sub(count - added, std::memory_order_relaxed);
   return fits;
 }
@@ -146,7 +150,7 @@ std::size_t StateTable::insert_keys(const Chunk* batch, std::size_t count, Inser
     open_count += static_cast<std::size_t>(peek(index[slots[i]]) != key) &
                   static_cast<std::size_t>(peek(index[slots[i] + 1]) != key);
   }
-  Chunk* const fresh = inserter.hashes.data();
+  std::uint32_t* const fresh = inserter.fresh.data();
   std::size_t added = 0;
   for (std::size_t k = 0; k < open_count; ++k) {
     const Chunk key = batch[open[k]] ^ origin;
@@ -156,12 +160,16 @@ std::size_t StateTable::insert_keys(const Chunk* batch, std::size_t count, Inser
       if (entry != 0) {
         slot = after(slot);
       } else if (claim(index[slot], key, inserter.concurrent)) {
-        fresh[added++] = key ^ origin;
+        fresh[added++] = open[k];
         break;
       }
     }
   }
-  std::copy_n(fresh, added, states_.data() + size_.fetch_add(added, std::memory_order_relaxed));
+  const std::size_t first = size_.fetch_add(added, std::memory_order_relaxed);
+  for (std::size_t k = 0; k < added; ++k) {
+    inserter.numbers[fresh[k]] = first + k;
+    states_.data()[first + k] = batch[fresh[k]];
+  }
   return added;
 }
 
@@ -173,7 +181,6 @@ std::size_t StateTable::insert_numbered(const Chunk* batch, std::size_t count, I
   std::uint64_t* const numbers = inserter.numbers.data();
   std::uint64_t* const hashes = inserter.hashes.data();
   std::uint64_t* const slots = inserter.slots.data();
-  std::uint32_t* const fresh = inserter.fresh.data();
   for (std::size_t i = 0; i < count; ++i) {
     hashes[i] = hash_state(batch + i * width, width);
     slots[i] = home(hashes[i]);
@@ -198,6 +205,7 @@ std::size_t StateTable::insert_numbered(const Chunk* batch, std::size_t count, I
   while (open_count != 0) {
     std::size_t added = 0;
     std::size_t deferred = 0;
+    std::uint32_t* const fresh = inserter.fresh.data() + total;
     for (std::size_t k = 0; k < open_count; ++k) {
       const std::uint32_t i = inserter.open[k];
       const Chunk* const state = batch + i * width;

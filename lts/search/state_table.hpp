@@ -21,7 +21,10 @@ class StateTable {
     /// The number of each state of the last batch, in a numbering table.
     std::vector<std::uint64_t> numbers;
     std::vector<std::uint64_t> hashes, slots;
-    std::vector<std::uint32_t> open, deferred, fresh;
+    std::vector<std::uint32_t> open, deferred;
+    /// The places in the last batch of the `added` states that were new. These have their numbers in any table.
+    std::vector<std::uint32_t> fresh;
+    std::size_t added = 0;
   };
 
   /// A `numbering` table can tell the number of a state that it already holds.
@@ -32,6 +35,9 @@ class StateTable {
 
   /// Adds those of `count` states that are new. Returns false, and does nothing, if there may be too little room.
   [[nodiscard]] bool try_insert(const Chunk* batch, std::size_t count, Inserter& inserter);
+
+  /// How many states fit before the table must grow.
+  [[nodiscard]] std::size_t room() const { return room_; }
 
   /// Makes room for `more` states. Throws std::bad_alloc.
   void make_room(std::size_t more, unsigned threads);

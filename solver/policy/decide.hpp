@@ -29,7 +29,7 @@ struct Decision {
   std::string reason;
   /// The names of the actions taken, in order.
   std::vector<std::string_view> actions;
-  double model_check_seconds = 0;
+  double model_check_seconds = 0;  ///< Of processor time.
 };
 
 /// Decides the conjunction of `assertions` by the actions that `policy` picks; when it gives up, Z3's default solver

@@ -135,7 +135,7 @@ Outcome Episode::finish(const Allowance& allowance) {
 }
 
 Outcome Episode::accept(const z3::model& model, const Allowance& allowance) {
-  const auto began = std::chrono::steady_clock::now();
+  const Seconds began = cpu_time();
   const z3::expr value = model.eval(z3::mk_and(assertions_), true);
   bool holds = value.is_true();
   if (!holds && !value.is_false()) {  // Evaluation leaves quantifiers standing; what remains must be valid.
@@ -144,7 +144,7 @@ Outcome Episode::accept(const z3::model& model, const Allowance& allowance) {
     refuter.add(!value);
     holds = watchdog_.check(refuter, allowance.time) == z3::unsat;
   }
-  checking_time_ += std::chrono::steady_clock::now() - began;
+  checking_time_ += cpu_time() - began;
   if (!holds) return fail("Z3's model could not be confirmed");
   model_ = model;
   return Outcome::Sat;

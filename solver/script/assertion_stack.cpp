@@ -60,17 +60,17 @@ class AssertionStack::Excerpt {
     return whole;
   }
 
-  [[nodiscard]] const char* origin(const ParserComplaint& complaint) const {
+  [[nodiscard]] Form origin(const ParserComplaint& complaint) const {
     const std::string whole = text();
     std::size_t offset = 0;
     for (std::size_t line = 1; line < complaint.line && offset < whole.size(); ++line) {
       offset = whole.find('\n', offset) + 1;
     }
     offset = std::min(offset + complaint.column, whole.find('\n', offset));
-    const char* place = nullptr;
+    Form place;
     for (const Part& part : parts_) {
-      if (part.is_quoted) place = part.text.data() + std::min(offset, part.text.size() - 1);
-      if (offset <= part.text.size() && place != nullptr) break;
+      if (part.is_quoted) place = part.text.substr(std::min(offset, part.text.size() - 1));
+      if (offset <= part.text.size() && !place.empty()) break;
       offset -= std::min(offset, part.text.size() + 1);
     }
     return place;
@@ -96,14 +96,14 @@ std::size_t AssertionStack::quote_with_probes(Form command, Excerpt& excerpt) co
     for (const Form signature : reader_.elements(words[1])) signatures.push_back(reader_.elements(signature));
   }
   for (const std::vector<Form>& signature : signatures) {
-    if (signature.size() < 2) reader_.fail(words[1].data(), "expected the name and parameters of each function");
+    if (signature.size() < 2) reader_.fail(words[1], "expected the name and parameters of each function");
     const std::vector<Form> parameters = reader_.elements(signature[1]);
     Excerpt call;
     call.write(parameters.empty() ? "" : "(");
     call.quote(signature[0]);
     for (const Form parameter : parameters) {
       const std::vector<Form> name_and_sort = reader_.elements(parameter);
-      if (name_and_sort.empty()) reader_.fail(parameter.data(), "expected a name and a sort");
+      if (name_and_sort.empty()) reader_.fail(parameter, "expected a name and a sort");
       call.quote(name_and_sort[0]);
     }
     call.write(parameters.empty() ? "" : ")");

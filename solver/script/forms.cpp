@@ -15,11 +15,11 @@ void skip_blanks_and_comments(std::string_view& text) {
 
 }  // namespace
 
-lts::Diagnostic FormReader::diagnostic(const char* place, std::string message) const {
-  return lts::Diagnostic::at(source_, place - source_.text.data(), std::move(message));
+lts::Diagnostic FormReader::diagnostic(Form place, std::string message) const {
+  return lts::Diagnostic::at(source_, place.data() - source_.text.data(), std::move(message));
 }
 
-void FormReader::fail(const char* place, std::string message) const {
+void FormReader::fail(Form place, std::string message) const {
   throw lts::InputError(std::vector{diagnostic(place, std::move(message))});
 }
 
@@ -34,26 +34,26 @@ std::size_t FormReader::atom_length(std::string_view text) const {
   for (std::size_t end = text.find(quote, 1); end != std::string_view::npos; end = text.find(quote, end + 2)) {
     if (quote == '|' || text.substr(end + 1, 1) != "\"") return end + 1;  // In a string, "" stands for ".
   }
-  fail(text.data(), quote == '"' ? "this string is never closed" : "this quoted symbol is never closed");
+  fail(text, quote == '"' ? "this string is never closed" : "this quoted symbol is never closed");
 }
 
 std::optional<Form> FormReader::take(std::string_view& text) const {
   skip_blanks_and_comments(text);
   if (text.empty()) return std::nullopt;
-  const char* const begin = text.data();
-  if (*begin == ')') fail(begin, "this ')' closes nothing");
+  const std::string_view start = text;
+  if (start.front() == ')') fail(start, "this ')' closes nothing");
   for (std::size_t depth = 0; !text.empty(); skip_blanks_and_comments(text)) {
     const char first = text.front();
     if (first == '(') ++depth;
     if (first == ')') --depth;
     text.remove_prefix(first == '(' || first == ')' ? 1 : atom_length(text));
-    if (depth == 0) return Form(begin, text.data());
+    if (depth == 0) return start.substr(0, start.size() - text.size());
   }
-  fail(begin, "this '(' is never closed");
+  fail(start, "this '(' is never closed");
 }
 
 std::vector<Form> FormReader::elements(Form list) const {
-  if (!list.starts_with('(')) fail(list.data(), "expected '('");
+  if (!list.starts_with('(')) fail(list, "expected '('");
   std::vector<Form> forms;
   std::string_view inside = list.substr(1, list.size() - 2);
   while (const auto form = take(inside)) forms.push_back(*form);

@@ -19,8 +19,9 @@ class FormReader {
   [[nodiscard]] std::optional<Form> next() { return take(rest_); }
   [[nodiscard]] std::vector<Form> elements(Form list) const;
 
-  [[nodiscard]] lts::Diagnostic diagnostic(const char* place, std::string message) const;
-  [[noreturn]] void fail(const char* place, std::string message) const;
+  /// These point at the first character of `place`, a part of the source.
+  [[nodiscard]] lts::Diagnostic diagnostic(Form place, std::string message) const;
+  [[noreturn]] void fail(Form place, std::string message) const;
 
  private:
   std::optional<Form> take(std::string_view& text) const;

@@ -81,21 +81,21 @@ void Interpreter::run() {
 
 void Interpreter::execute(Form command) {
   const std::vector<Form> words = reader_.elements(command);
-  if (words.empty()) reader_.fail(command.data(), "expected a command");
+  if (words.empty()) reader_.fail(command, "expected a command");
   const Form name = words.front();
   const auto verb = std::ranges::find(verbs(), name, &Verb::name);
   if (verb == verbs().end()) {
-    if (name.starts_with('(')) reader_.fail(name.data(), "expected the name of a command");
+    if (name.starts_with('(')) reader_.fail(name, "expected the name of a command");
     std::vector<std::string> names;
     for (const Verb& known : verbs()) names.emplace_back(known.name);
-    reader_.fail(name.data(), fmt::format("there is no command '{}'{}", name, lts::did_you_mean(name, names)));
+    reader_.fail(name, fmt::format("there is no command '{}'{}", name, lts::did_you_mean(name, names)));
   }
   const Call call{command, std::span(words).subspan(1)};
   if (call.arguments.size() < verb->fewest_arguments) {
-    reader_.fail(&command.back(), fmt::format("too few arguments for '{}'", name));
+    reader_.fail(command.substr(command.size() - 1), fmt::format("too few arguments for '{}'", name));
   }
   if (call.arguments.size() > verb->most_arguments) {
-    reader_.fail(call.arguments[verb->most_arguments].data(), fmt::format("too many arguments for '{}'", name));
+    reader_.fail(call.arguments[verb->most_arguments], fmt::format("too many arguments for '{}'", name));
   }
   const Response response = (this->*verb->carry_out)(call);
   if (!response && !print_success_) return;
@@ -133,7 +133,7 @@ std::uint64_t Interpreter::levels(const Call& call) const {
   const Form digits = call.arguments.front();
   std::uint32_t count = 0;
   const auto [rest, error] = std::from_chars(digits.begin(), digits.end(), count);
-  if (error != std::errc() || rest != digits.end()) reader_.fail(digits.data(), "expected a number of levels");
+  if (error != std::errc() || rest != digits.end()) reader_.fail(digits, "expected a number of levels");
   return count;
 }
 
@@ -145,7 +145,7 @@ Interpreter::Response Interpreter::push(const Call& call) {
 
 Interpreter::Response Interpreter::pop(const Call& call) {
   last_.model.reset();
-  if (!stack_->pop(levels(call))) reader_.fail(call.whole.data(), "this pops more levels than were pushed");
+  if (!stack_->pop(levels(call))) reader_.fail(call.whole, "this pops more levels than were pushed");
   return {};
 }
 
@@ -167,7 +167,7 @@ Interpreter::Response Interpreter::check_sat(const Call& call) {
   z3::expr_vector assertions = stack_->assertions();
   const z3::expr_vector assumptions = stack_->terms(call.arguments);
   for (int i = 0; i < static_cast<int>(assumptions.size()); ++i) {
-    if (!assumptions[i].is_bool()) reader_.fail(call.arguments[i].data(), "an assumption must be Boolean");
+    if (!assumptions[i].is_bool()) reader_.fail(call.arguments[i], "an assumption must be Boolean");
     assertions.push_back(assumptions[i]);
   }
   last_ = decide_(assertions);
@@ -181,7 +181,7 @@ Interpreter::Response Interpreter::check_sat_assuming(const Call& call) {
 
 /// Scripts often ask for a model whatever the answer was, so this is a response and no mistake.
 Interpreter::Response Interpreter::without_model(const Call& call) {
-  const lts::Diagnostic place = reader_.diagnostic(call.whole.data(), {});
+  const lts::Diagnostic place = reader_.diagnostic(call.whole, {});
   return fmt::format("(error \"line {} column {}: model is not available\")", place.line, place.column);
 }
 
@@ -193,7 +193,7 @@ Interpreter::Response Interpreter::get_model(const Call& call) {
 
 Interpreter::Response Interpreter::get_value(const Call& call) {
   const std::vector<Form> forms = reader_.elements(call.arguments.front());
-  if (forms.empty()) reader_.fail(call.arguments.front().data(), "expected at least one term");
+  if (forms.empty()) reader_.fail(call.arguments.front(), "expected at least one term");
   const z3::expr_vector terms = stack_->terms(forms);
   if (!last_.model) return without_model(call);
   std::vector<std::string> pairs;
@@ -222,7 +222,7 @@ Interpreter::Response Interpreter::get_info(const Call& call) {
 
 Interpreter::Response Interpreter::echo(const Call& call) {
   const Form literal = call.arguments.front();
-  if (!literal.starts_with('"')) reader_.fail(literal.data(), "expected a string");
+  if (!literal.starts_with('"')) reader_.fail(literal, "expected a string");
   std::string text;
   for (std::size_t i = 1; i + 1 < literal.size(); i += literal[i] == '"' ? 2 : 1) text += literal[i];
   return text;

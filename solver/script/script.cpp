@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "solver/policy/watchdog.hpp"
 #include "solver/script/interpreter.hpp"
 
 namespace proviso::solver {
@@ -10,9 +11,12 @@ void run_script(const lts::Source& source, const Policy& policy, const lts::Limi
                 const ScriptListener& listener) {
   const auto timed = [&](const z3::expr_vector& assertions) {
     const auto began = std::chrono::steady_clock::now();
+    const Seconds cpu_began = cpu_time(CLOCK_PROCESS_CPUTIME_ID);
     Decision decision = decide(assertions, policy, limits, {.use_clock = true});
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
-    listener.checked({decision.answer, decision.reason, decision.actions, taken.count(), decision.model_check_seconds});
+    const Seconds cpu_taken = cpu_time(CLOCK_PROCESS_CPUTIME_ID) - cpu_began;
+    const Seconds taken = std::chrono::steady_clock::now() - began;
+    listener.checked({decision.answer, decision.reason, decision.actions, taken.count(), cpu_taken.count(),
+                      decision.model_check_seconds});
     return decision;
   };
   Z3_toggle_warning_messages(false);

@@ -17,6 +17,7 @@ struct CheckSatResult {
   std::string reason;  ///< For `unknown`.
   std::vector<std::string_view> actions;
   double seconds = 0;  ///< All that followed parsing, the check of the model included.
+  double cpu_seconds = 0;
   double model_check_seconds = 0;
 };
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <gtest/gtest.h>
 
 #include "agreason/savings.hpp"
@@ -51,7 +53,7 @@ TEST(Agreement, RandomNetworksUnderEverySwitch) {
     SCOPED_TRACE(seed);
     const lts::Network network = testing::random_network(seed, {.most_components = 8});
     const auto errors = naive_errors(network);
-    holding += std::ranges::count(errors, std::nullopt);
+    holding += std::count(errors.begin(), errors.end(), std::nullopt);
     expect_verdicts(check_safety(network, EngineChoice::Explicit), errors);
     expect_verdicts(verify({network}, {}, {}), errors);
     const auto is_on = [&](unsigned bit) { return seed % 2 == 0 || (seed >> bit) % 2 == 0; };

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <sstream>
 
 #include <gtest/gtest.h>
@@ -16,7 +17,11 @@ lts::Network family(const std::string& name, int size, int bug = 0) {
 }
 
 lts::Result prove(const lts::Network& network, Guidance guidance = {}, Techniques techniques = {}) {
-  return verify({network}, {EngineChoice::Compositional, {lts::CheckKind::Safety}, techniques, std::move(guidance)},
+  return verify({network},
+                {.engine = EngineChoice::Compositional,
+                 .only = {lts::CheckKind::Safety},
+                 .techniques = techniques,
+                 .guidance = std::move(guidance)},
                 {});
 }
 
