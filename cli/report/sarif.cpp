@@ -28,9 +28,10 @@ std::string uri_of(const std::string& file) {
   return uri;
 }
 
-/// Square brackets would make a link.
+/// Square brackets would make a link, and braces a placeholder.
 Json sarif_message(std::string text) {
   for (const std::string special : {"\\", "[", "]"}) boost::replace_all(text, special, "\\" + special);
+  for (const std::string brace : {"{", "}"}) boost::replace_all(text, brace, brace + brace);
   return {{"text", text}};
 }
 

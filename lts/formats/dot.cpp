@@ -21,6 +21,17 @@ std::string dot_escaped(std::string_view text) {
   return escaped;
 }
 
+/// In inches. dot keeps no room beside the label of a loop, which would then run into the labels of other arrows.
+double rank_gap(const std::vector<Arrow>& arrows) {
+  constexpr double character = 0.092, node = 0.36, least = 0.25, most = 3;
+  double gap = least;
+  for (const Arrow& arrow : arrows) {
+    if (arrow.source != arrow.target) continue;
+    for (const std::string& label : arrow.labels) gap = std::max(gap, character * label.size() - node);
+  }
+  return std::min(gap, most);
+}
+
 }  // namespace
 
 std::vector<Arrow> arrows_of(const Lts& lts, const Actions& actions) {
@@ -35,8 +46,8 @@ std::vector<Arrow> arrows_of(const Lts& lts, const Actions& actions) {
 
 void write_dot(std::ostream& out, const Lts& lts, const std::vector<Arrow>& arrows, const std::string& name) {
   out << fmt::format("digraph \"{}\" {{\n", dot_escaped(name))
-      << "  graph [rankdir=LR, nodesep=0.2, ranksep=0.25];\n"
-         "  node [shape=circle, fontname=Courier, fontsize=11, width=0.36, margin=0];\n"
+      << fmt::format("  graph [rankdir=LR, nodesep=0.2, ranksep={:.2f}];\n", rank_gap(arrows))
+      << "  node [shape=circle, fontname=Courier, fontsize=11, width=0.36, margin=0];\n"
          "  edge [fontname=Courier, fontsize=11, arrowsize=0.7];\n"
          "  0 [style=filled, fillcolor=lightgrey];\n";
   if (lts.end() != no_state) out << fmt::format("  {} [label=END, shape=doublecircle];\n", lts.end());

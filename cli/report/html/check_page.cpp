@@ -16,7 +16,15 @@ class CheckPage {
   explicit CheckPage(const std::string& title) : page_(title) {}
 
   void write(const std::string& path, const std::vector<Findings>& targets) {
-    Json checks = Json::array(), notes = Json::array(), galleries = Json::array();
+    Json checks = Json::array(), notes = Json::array(), gallery = Json::array();
+    for (const Findings& findings : targets) {
+      reserve_assumptions(findings);
+      for (lts::ComponentId id = 0; id < findings.network.components.size(); ++id) {
+        const std::size_t number = component(findings.network, id);
+        if (targets.size() > 1) components_[number]["target"] = findings.network.name;
+        gallery.push_back(number);
+      }
+    }
     for (const Findings& findings : targets) {
       const std::string prefix = targets.size() > 1 ? findings.network.name + ": " : "";
       for (const lts::Check& check : findings.result.checks) {
@@ -27,18 +35,13 @@ class CheckPage {
       for (const std::string& assumption : findings.result.assumptions)
         notes.push_back(fmt::format("{}assuming that {}", prefix, assumption));
       if (targets.size() == 1) notes.push_back(describe_effort(findings.result.statistics, findings.seconds));
-      for (lts::ComponentId id = 0; id < findings.network.components.size(); ++id) {
-        const std::size_t number = component(findings.network, id);
-        if (targets.size() > 1) components_[number]["target"] = findings.network.name;
-        galleries.push_back(number);
-      }
     }
     page_.add({{"view", "checks"},
                {"verdict", to_string(verdict_of(targets))},
                {"notes", std::move(notes)},
                {"checks", std::move(checks)},
                {"components", std::move(components_)},
-               {"gallery", std::move(galleries)}});
+               {"gallery", std::move(gallery)}});
     page_.write(path);
   }
 
@@ -50,16 +53,34 @@ class CheckPage {
     return {{"file", place.file}, {"line", place.line}, {"text", place.source_line}};
   }
 
+  /// So that clusters, which are many and seldom opened, do not use up the layouts.
+  void reserve_assumptions(const Findings& findings) {
+    std::size_t seen = 0;
+    for (const lts::Check& check : findings.result.checks) {
+      if (!check.proof || seen > most_lemmas) continue;
+      seen += check.proof->size();
+      for (const lts::Lemma& lemma : *check.proof) {
+        if (lemma.kind == lts::Lemma::Kind::Assumption) static_cast<void>(automaton(lemma, findings.network));
+      }
+    }
+  }
+
+  std::size_t automaton(const lts::Lemma& lemma, const lts::Network& network) {
+    return page_.automaton(*lemma.lts, *network.actions,
+                           lemma.kind == lts::Lemma::Kind::Assumption ? Page::Role::Assumption : Page::Role::Process);
+  }
+
   std::size_t component(const lts::Network& network, lts::ComponentId id) {
     const lts::Component& described = network.components[id];
     const auto [known, is_new] =
         numbers_.emplace(std::tuple(described.lts.get(), described.name, id), components_.size());
     if (is_new) {
+      const auto role = described.is_property ? Page::Role::Property : Page::Role::Process;
       components_.push_back({{"name", described.name},
                              {"kind", described.is_property ? "property"
                                       : described.guarded   ? "process with data"
                                                             : "process"},
-                             {"automaton", page_.automaton(*described.lts, *network.actions, described.is_property)}});
+                             {"automaton", page_.automaton(*described.lts, *network.actions, role)}});
     }
     return known->second;
   }
@@ -117,7 +138,7 @@ class CheckPage {
       if (lemma.kind == lts::Lemma::Kind::Component) {
         told["component"] = component(network, lemma.component);
       } else if (lemma.lts) {
-        told["automaton"] = page_.automaton(*lemma.lts, *network.actions, lemma.kind == lts::Lemma::Kind::Assumption);
+        told["automaton"] = automaton(lemma, network);
       }
     }
     return lemmas;

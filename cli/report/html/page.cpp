@@ -43,9 +43,13 @@ std::string graph_shape(const lts::Lts& lts, std::vector<lts::Arrow> arrows) {
 
 }  // namespace
 
-std::size_t Page::automaton(const lts::Lts& lts, const lts::Actions& actions, bool hides_error) {
-  constexpr std::size_t most_states = 40, most_arrows = 80, most_labels = 4, most_actions = 200, most_shapes = 200;
-  const auto [known, is_new] = automaton_numbers_.emplace(std::pair(&lts, hides_error), automata_.size());
+std::size_t Page::automaton(const lts::Lts& lts, const lts::Actions& actions, Role role) {
+  constexpr std::size_t most_labels = 4, most_actions = 200;
+  // The time that dot takes grows about with the square of the arrows.
+  constexpr std::size_t most_layout_cost = 250'000;
+  const std::size_t most_states = role == Role::Assumption ? 120 : 40, most_arrows = 2 * most_states;
+  const bool hides_error = role != Role::Process;
+  const auto [known, is_new] = automaton_numbers_.emplace(std::pair(&lts, role), automata_.size());
   if (!is_new) return known->second;
   std::vector<std::string> alphabet = labels_of(lts.alphabet(), actions);
   keep_first(alphabet, most_actions);
@@ -63,9 +67,12 @@ std::size_t Page::automaton(const lts::Lts& lts, const lts::Actions& actions, bo
     keep_first(arrow.labels, most_labels);
     drawn.push_back({arrow.source, static_cast<std::int32_t>(arrow.target), arrow.labels});
   }
+  const std::size_t cost = (arrows.size() + 10) * (arrows.size() + 10);
   const std::string shape = graph_shape(lts, std::move(arrows));
-  if (shape_numbers_.size() < most_shapes && shape_numbers_.emplace(shape, shape_numbers_.size()).second)
+  if (layout_cost_ + cost <= most_layout_cost && shape_numbers_.emplace(shape, shape_numbers_.size()).second) {
     shapes_ += shape;
+    layout_cost_ += cost;
+  }
   if (const auto found = shape_numbers_.find(shape); found != shape_numbers_.end()) object["layout"] = found->second;
   return known->second;
 }

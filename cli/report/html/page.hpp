@@ -15,13 +15,21 @@ namespace proviso::cli {
 /// assets/types.d.ts gives the shape of the data.
 class Page {
  public:
+  enum class Role {
+    Process,
+    /// Its edges into ERROR are left out.
+    Property,
+    /// The same, and it is drawn up to a larger size.
+    Assumption
+  };
+
   explicit Page(std::string title) : title_(std::move(title)) {}
 
   void add(Json section) { sections_.push_back(std::move(section)); }
 
-  /// The number by which sections refer to an LTS, which is drawn if it is small. With `hides_error`, as for a
-  /// property, the edges into ERROR are left out. The LTS must outlive the page.
-  [[nodiscard]] std::size_t automaton(const lts::Lts& lts, const lts::Actions& actions, bool hides_error);
+  /// The number by which sections refer to an LTS, which must outlive the page. It is drawn if it is small, and if
+  /// the page has layouts to spare: ask for the important ones first.
+  [[nodiscard]] std::size_t automaton(const lts::Lts& lts, const lts::Actions& actions, Role role);
 
   /// Without Graphviz, automata are shown as lists of transitions. Throws lts::InputError.
   void write(const std::string& path) const;
@@ -31,10 +39,11 @@ class Page {
 
   std::string title_;
   Json sections_ = Json::array(), automata_ = Json::array();
-  std::map<std::pair<const lts::Lts*, bool>, std::size_t> automaton_numbers_;
+  std::map<std::pair<const lts::Lts*, Role>, std::size_t> automaton_numbers_;
   /// Graphs for dot, whose labels are only as long as the real ones. A thousand copies of a process need one layout.
   std::map<std::string, std::size_t> shape_numbers_;
   std::string shapes_;
+  std::size_t layout_cost_ = 0;
 };
 
 }  // namespace proviso::cli

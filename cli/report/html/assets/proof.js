@@ -13,9 +13,23 @@ function drawProof(proof, components) {
     return component === undefined ? 'Search' : components[component].name;
   });
 
+  /** @type {{first: number, count: number}[]} The components and assumptions under a lemma, through its clusters. */
+  const leaves = [];
+  for (const {kind, parts} of proof) {
+    const count = parts.reduce((sum, part) => sum + leaves[part].count, 0);
+    leaves.push(kind === 'cluster' ? {first: leaves[parts[0]].first, count} : {first: leaves.length, count: 1});
+  }
+
+  /** @type {(index: number) => string} */
+  const mention = (index) => {
+    const {first, count} = leaves[index];
+    if (first === index) return names[index];
+    return `${names[index]} [${names[first]}${count > 1 ? ` and ${grouped(count - 1)} more` : ''}]`;
+  };
+
   /** @type {(parts: number[]) => string} */
-  const together = (parts) => parts.slice(0, 5).map((part) => names[part]).join(' ∥ ') +
-      (parts.length > 5 ? ` and ${grouped(parts.length - 5)} more` : '');
+  const together = (parts) =>
+      parts.slice(0, 5).map(mention).join(' ∥ ') + (parts.length > 5 ? ` and ${grouped(parts.length - 5)} more` : '');
 
   /** @type {(lemma: Lemma) => string} */
   const claimOf = ({kind, parts, component}) => {
@@ -23,7 +37,7 @@ function drawProof(proof, components) {
     if (kind === 'assumption') return `keeps ${together(parts)} safe`;
     if (kind === 'cluster') return `stands for ${together(parts)}`;
     return parts.length === 1 ? `${together(parts)} cannot fail` :
-                                `${together(parts.slice(1))} keeps ${names[parts[0]]}`;
+                                `${together(parts.slice(1))} keeps ${mention(parts[0])}`;
   };
 
   /**

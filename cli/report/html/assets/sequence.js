@@ -181,7 +181,7 @@ class Player {
           button('→', () => this.forward(), {'aria-label': 'Next step'}), this.slider, this.status,
           html('span', {class: 'faint keys'}, 'Keys: ← →, with Shift ten steps, Home, End')),
       html('div', {class: 'player'}, this.diagram, this.movers),
-      html('h3', {}, 'States ', aside(resting === 0 ? '' : `${grouped(resting)} more not in this run`)),
+      html('h3', {}, 'States ', aside(resting === 0 ? '' : `${grouped(resting)} more do not move`)),
       this.statePages.controls,
       this.states,
     ];
