@@ -52,6 +52,7 @@ void Console::step(const std::string& choice) {
   const lts::Network& network = simulator_.network();
   std::vector<lts::Step> steps = menu();
   std::vector<std::string> names;
+  names.reserve(steps.size());
   for (const lts::Step& offered : steps) names.emplace_back(network.actions->label(offered.action));
   if (const auto number = whole_number(choice); number && *number >= 1 && *number <= steps.size()) {
     steps = {steps[*number - 1]};

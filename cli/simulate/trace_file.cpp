@@ -16,9 +16,8 @@ std::pair<std::int64_t, std::int64_t> saved_move(const lts::Move& move) {
   return {move.component, static_cast<std::int32_t>(move.target)};
 }
 
-const Json& chosen_run(const Json& root, const std::string& check, const std::string& file) {
-  if (!root.contains("checks")) return root;
-  for (const Json& run : root.at("checks")) {
+const Json& violated_check(const Json& checks, const std::string& check, const std::string& file) {
+  for (const Json& run : checks) {
     if (run.contains("trace") && (check.empty() || run.at("name") == check || run.at("kind") == check)) return run;
   }
   throw lts::InputError(check.empty() ? "no check in it is violated" : "it has no violated check '" + check + "'",
@@ -56,7 +55,7 @@ SavedTrace read_trace(const lts::Source& source, const std::string& check) {
   try {
     const Json root = Json::parse(source.text, limit_depth);
     if (root.at("format") != 1) throw lts::InputError("this version reads only traces of format 1", source.name);
-    const Json& run = chosen_run(root, check, source.name);
+    const Json& run = root.contains("checks") ? violated_check(root.at("checks"), check, source.name) : root;
     SavedTrace saved{source.name, run.value("target", root.value("target", "")), run.value("kind", ""),
                      run.value("name", ""), run.at("trace").get<Names>()};
     saved.cycle_start = saved.actions.size();
