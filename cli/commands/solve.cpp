@@ -48,6 +48,7 @@ solver::Policy chosen_policy(const SolveOptions& options) {
 
 Json check_sat_json(const std::string& file, const solver::CheckSatResult& result) {
   Json entry{{"file", file}, {"answer", name_of(result.answer)}, {"seconds", result.seconds}};
+  entry["cpu_seconds"] = result.cpu_seconds;
   entry["model_check_seconds"] = result.model_check_seconds;
   entry["actions"] = result.actions;
   if (result.answer == solver::Answer::Unknown) entry["reason"] = result.reason;

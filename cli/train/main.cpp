@@ -1,4 +1,5 @@
 #include <chrono>
+#include <cmath>
 #include <filesystem>
 #include <ostream>
 
@@ -70,7 +71,8 @@ void report(const TrainOptions& options, std::span<const CurvePoint> curve,
 
 double checked_time_limit(const TrainOptions& options) {
   const double limit = options.limit.value_or(2);
-  if (!(limit >= 0.001 && limit <= 1e6)) throw lts::InputError("--limit must be between 0.001 and 1000000 seconds");
+  if (std::isnan(limit) || limit < 0.001 || limit > 1e6)
+    throw lts::InputError("--limit must be between 0.001 and 1000000 seconds");
   if (options.episodes == 0) throw lts::InputError("--episodes must be at least 1");
   if (options.best_fixed && options.preset != "default") throw lts::InputError("--best-fixed needs the default preset");
   return limit;

@@ -138,13 +138,11 @@ TEST(FspWarnings, UndefinedLocalProcessAndFreePropertyAction) {
 }
 
 TEST(FspScopes, EndIsJudgedInsideAHidingComposite) {
-  // Inside S, B's z keeps it from ending. Flattened without its scope, D would cover z and the whole would end.
-  const Network network = testing::network_of(
-      "A = (a -> END). B = STOP + {z}. ||S = (A || B) \\ {x}. D = (a -> END) + {z}. E = (e -> END)."
-      "F = (e -> STOP) + {y}. ||T = (E || F) \\ {y}. ||C = (S || D || T).");
+  // Inside S, B's z keeps it from ending, and then nothing that ends knows b. Unscoped, A and D cover b and z.
+  const std::string parts = "A = (a -> b -> END). B = STOP + {z}. D = (a -> END) + {z}. ";
   Budget budget;
-  EXPECT_EQ(seal_scopes(network, budget).components.size(), 3U);
-  EXPECT_EQ(compose(network, budget).end(), no_state);
+  EXPECT_EQ(compose(testing::network_of(parts + "||S = (A || B) \\ {x}. ||C = (S || D)."), budget).end(), no_state);
+  EXPECT_NE(compose(testing::network_of(parts + "||S = (A || B). ||C = (S || D)."), budget).end(), no_state);
 }
 
 }  // namespace
