@@ -69,7 +69,8 @@ Finding Prover::prove(LemmaId goal, const SyncGraph& environment, Work effort) {
     }
     Finding finding = decide(cone.members(), effort);
     if (finding.proof) return finding;
-    if (!probe.is_open()) return probe;
+    if (probe.violation || (probe.proof && may_search(effort))) return probe;
+    if (probe.proof) return {};
     if (!finding.violation) {
       if (!cone.grow_blindly()) return {};
     } else if (auto word = cone.extend_or_grow(*finding.violation, true)) {
@@ -78,27 +79,50 @@ Finding Prover::prove(LemmaId goal, const SyncGraph& environment, Work effort) {
   }
 }
 
+bool Prover::may_search(Work effort) const {
+  return !session_.insists || !session_.techniques.learning || session_.depth > 0 || effort >= 16 * first_effort;
+}
+
 Finding Prover::decide(std::vector<LemmaId> goal_first, Work effort) {
   const Alphabet watched = lemmas_.lts(goal_first.front()).alphabet();
   const LemmaId first_cluster = lemmas_.size();
   order_by_structure(lemmas_, goal_first);
   session_.budget.charge(64 * goal_first.size());
-  if (session_.techniques.reduction && goal_first.size() > 1) {
-    goal_first = merge_clusters(goal_first, effort, lemmas_, reducer_, session_.budget);
-  }
-  const Work size = size_of(goal_first);
+  const bool reduces = session_.techniques.reduction && goal_first.size() > 1;
+  const bool learns = session_.techniques.learning && goal_first.size() > 1 && session_.depth < max_depth;
+  const std::vector<LemmaId> clusters =
+      reduces ? merge_clusters(goal_first, effort, lemmas_, reducer_, session_.budget) : goal_first;
+  const Work size = size_of(clusters);
   Finding finding;
-  if (goal_first.size() > 1 && session_.depth < max_depth) {
-    finding = within(4 * effort + 1000 * size, [&] { return cut_somewhere(goal_first, watched, effort); });
+  if (learns) finding = within(2 * effort + 1000 * size, [&] { return cut_by_the_goal(clusters, watched, effort); });
+  if (finding.is_open() && learns && session_.depth == 0 && goal_first.size() > 2) {
+    Finding narrow = within(4 * effort, [&] { return cut_off_the_narrowest(goal_first, watched); });
+    if (!narrow.is_open()) return narrow;
   }
   // Where learning does not pay, a search of the clusters may still end.
-  if (finding.is_open()) finding = within(effort + 8 * size, [&] { return search(goal_first); });
+  if (finding.is_open() && (!learns || may_search(effort)))
+    finding = within(effort + 8 * size, [&] { return search(clusters); });
   if (finding.violation)
-    finding.violation = lemmas_.unfold(goal_first, *finding.violation, first_cluster, session_.budget);
+    finding.violation = lemmas_.unfold(clusters, *finding.violation, first_cluster, session_.budget);
   return finding;
 }
 
-Finding Prover::cut_somewhere(const std::vector<LemmaId>& goal_first, const Alphabet& watched, Work effort) {
+Finding Prover::cut_off_the_narrowest(const std::vector<LemmaId>& goal_first, const Alphabet& watched) {
+  // In a tightly knit system no cut makes both sides small, but this one at least has a small assumption.
+  const SyncGraph graph(lemmas_, goal_first);
+  std::vector<LemmaId> first = goal_first;
+  const auto narrowest = std::ranges::min_element(first.rbegin(), first.rend() - 1, {}, [&](LemmaId id) {
+    const Lts& lts = lemmas_.lts(id);
+    return std::pair(
+        std::ranges::count_if(lts.alphabet(), [&](ActionId action) { return graph.knowing(action).size() > 1; }),
+        lts.state_count());
+  });
+  const LemmaId second = *narrowest;
+  std::erase(first, second);
+  return learn(first, {second}, watched, nullptr, [&](LemmaId assumption) { return search({assumption, second}); });
+}
+
+Finding Prover::cut_by_the_goal(const std::vector<LemmaId>& goal_first, const Alphabet& watched, Work effort) {
   std::vector<LemmaId> first{goal_first.front()}, second(goal_first.begin() + 1, goal_first.end());
   const SyncGraph graph(lemmas_, goal_first);
   // The goal is joined by the neighbour that leaves the narrowest interface.

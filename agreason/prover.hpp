@@ -37,7 +37,9 @@ class Prover {
   using Premise = std::function<Finding(LemmaId assumption)>;
 
   [[nodiscard]] Finding decide(std::vector<LemmaId> goal_first, Work effort);
-  [[nodiscard]] Finding cut_somewhere(const std::vector<LemmaId>& goal_first, const Alphabet& watched, Work effort);
+  [[nodiscard]] bool may_search(Work effort) const;
+  [[nodiscard]] Finding cut_off_the_narrowest(const std::vector<LemmaId>& goal_first, const Alphabet& watched);
+  [[nodiscard]] Finding cut_by_the_goal(const std::vector<LemmaId>& goal_first, const Alphabet& watched, Work effort);
   [[nodiscard]] Finding learn(const std::vector<LemmaId>& first, const std::vector<LemmaId>& second,
                               const Alphabet& watched, SharedLts weakest, const Premise& premise);
   [[nodiscard]] Finding within(Work allowance, const std::function<Finding()>& job);

@@ -8,7 +8,10 @@ class Scheduler {
  public:
   explicit Scheduler(const lts::Limits& limits) : limits_(limits) {}
 
-  void add(std::unique_ptr<Engine> engine) { slots_.push_back({std::move(engine)}); }
+  /// The engine gets its first turn once the others have had their shares of `delay`.
+  void add(std::unique_ptr<Engine> engine, Work delay = 0) {
+    slots_.push_back({std::move(engine), static_cast<double>(delay)});
+  }
   [[nodiscard]] bool has_work();
 
   /// Runs the engines until each has had its share of `work`, and a head start in which small models are done.

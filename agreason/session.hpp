@@ -31,6 +31,8 @@ struct Techniques {
   bool cone = true;
   /// Shrink clusters before cutting.
   bool reduction = true;
+  /// Learn assumptions across cuts, and do not just search the clusters.
+  bool learning = true;
   /// Check the second premise by this engine again, not by one search.
   bool recursion = true;
   /// Keep reduced clusters, columns of tables and counterexamples for later.
@@ -73,6 +75,8 @@ struct Session {
   std::function<void(const Round&)> on_round;
   /// Called for each cut that is learned to its end.
   std::function<void(Lesson)> on_lesson;
+  /// The user asked for assumptions, so a plain search may decide only once learning has had a long try.
+  bool insists = false;
   std::size_t depth = 0;
 };
 

@@ -55,6 +55,21 @@ class LazyProduct {
   std::vector<Edge> edges_;
 };
 
+/// A reduced goal allows what its parts refuse, by a state that allows everything for ever. Nothing that follows can
+/// fail, so for the teacher that is a refusal again.
+SharedLts refusing_its_sink(const SharedLts& goal) {
+  for (StateId sink = 1; sink < goal->state_count(); ++sink) {
+    if (!std::ranges::all_of(goal->edges(sink), [&](const Edge& edge) { return edge.target == sink; })) continue;
+    return lts::share(lts::reachable_lts(goal->state_count(), 0, lts::no_state, goal->alphabet(),
+                                         [&](StateId state, const auto& emit) {
+                                           for (const Edge& edge : goal->edges(state)) {
+                                             if (edge.target != sink) emit(edge.action, edge.target);
+                                           }
+                                         }));
+  }
+  return goal;
+}
+
 class FiniteTeacher final : public Teacher {
  public:
   FiniteTeacher(std::vector<SharedLts> parts, bool remembers, Budget& budget)
@@ -139,6 +154,7 @@ class FiniteTeacher final : public Teacher {
 }  // namespace
 
 TeacherFactory finite_teacher(std::vector<SharedLts> parts) {
+  parts.front() = refusing_its_sink(parts.front());
   return [parts = std::move(parts)](lstar::Inference inference, Budget& budget) {
     return std::make_unique<FiniteTeacher>(parts, inference == lstar::Inference::Full, budget);
   };

@@ -27,8 +27,8 @@ class Teacher {
   [[nodiscard]] virtual std::uint64_t solver_calls() const { return 0; }
 };
 
-/// The teacher for finite LTSs in parallel. With Inference::Full it determinises them lazily, so that no step is
-/// simulated twice; otherwise each word is simulated from the start.
+/// The teacher for finite LTSs in parallel, of which only the first can enter ERROR. With Inference::Full it
+/// determinises them lazily, so that no step is simulated twice; otherwise each word is simulated from the start.
 [[nodiscard]] TeacherFactory finite_teacher(std::vector<SharedLts> parts);
 
 }  // namespace proviso::agreason

@@ -34,7 +34,8 @@ struct Overtaken : std::exception {};
 void run_compositional(const std::shared_ptr<const lts::Network>& network, const Claims& claims,
                        const VerifyOptions& options, Board& board, Scheduler& others, Budget& budget,
                        lts::Statistics& statistics) {
-  Session session{budget, statistics, options.techniques, options.on_round, options.on_lesson};
+  Session session{budget,           statistics,        options.techniques,
+                  options.on_round, options.on_lesson, options.engine == EngineChoice::Compositional};
   CompositionalChecker checker(*network, options.guidance, session);
   std::vector<std::size_t> open = board.open(CheckKind::Safety);
   std::map<std::size_t, MonitoredAssertion> monitored;
@@ -96,10 +97,13 @@ lts::Result verify(const lts::Model& model, const VerifyOptions& options, const 
     if (network->has_guarded()) return result;
   }
   Scheduler scheduler(limits);
-  const auto add_explicit = [&](bool safety, bool deadlock) {
-    scheduler.add(explicit_engine(network, safety, deadlock, board, limits, result.statistics));
+  const auto add_explicit = [&](bool safety, bool deadlock, Work delay = 0) {
+    scheduler.add(explicit_engine(network, safety, deadlock, board, limits, result.statistics), delay);
   };
   add_explicit(options.engine != EngineChoice::Compositional, true);
+  // What holds only thanks to a priority needs the whole. The compositional engine gets a start.
+  if (options.engine == EngineChoice::Compositional && network->priority)
+    add_explicit(true, false, 4 * Prover::first_effort);
   if (options.engine != EngineChoice::Explicit)
     add_deadlock_engines(scheduler, network, board, limits, result.statistics);
   // Where the compositional engine is asked for, the state graph gets a safety formula only if that engine cannot
@@ -123,7 +127,6 @@ lts::Result verify(const lts::Model& model, const VerifyOptions& options, const 
     result.statistics.states += budget.states();
   };
   lead();
-  if (options.engine == EngineChoice::Compositional && network->priority) add_explicit(true, false);
   add_liveness(true);
   // If memory ran short while the others held some, there is more to be had once they are gone.
   const bool may_retry = stop && scheduler.has_work();

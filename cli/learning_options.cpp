@@ -13,6 +13,7 @@ std::vector<Option> LearningOptions::table() {
       {"--no-alphabet-refinement", "", "Learn over the whole interface from the start", &no_alphabet_refinement},
       {"--no-cone", "", "Take in every connected component at once", &no_cone},
       {"--no-reduction", "", "Do not shrink clusters", &no_reduction},
+      {"--no-learning", "", "Search the reduced clusters, and learn no assumption", &no_learning},
       {"--no-recursion", "", "Check the second premise by one search", &no_recursion},
       {"--no-memo", "", "Do not keep clusters, table columns or counterexamples for later", &no_memo},
   };
@@ -23,6 +24,7 @@ agreason::VerifyOptions LearningOptions::for_network(const lts::Network& network
   options.techniques = {.alphabet_refinement = !no_alphabet_refinement,
                         .cone = !no_cone,
                         .reduction = !no_reduction,
+                        .learning = !no_learning,
                         .recursion = !no_recursion,
                         .reuse = !no_memo};
   if (!split.empty()) options.guidance.split = agreason::components_named(network, split);

@@ -8,7 +8,8 @@ namespace proviso::cli {
 struct LearningOptions {
   std::string split;
   bool verbose = false;
-  bool no_alphabet_refinement = false, no_cone = false, no_reduction = false, no_recursion = false, no_memo = false;
+  bool no_alphabet_refinement = false, no_cone = false, no_reduction = false, no_learning = false, no_recursion = false,
+       no_memo = false;
 
   [[nodiscard]] std::vector<Option> table();
 

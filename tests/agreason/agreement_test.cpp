@@ -57,8 +57,8 @@ TEST(Agreement, RandomNetworksUnderEverySwitch) {
     expect_verdicts(check_safety(network, EngineChoice::Explicit), errors);
     expect_verdicts(verify({network}, {}, {}), errors);
     const auto is_on = [&](unsigned bit) { return seed % 2 == 0 || (seed >> bit) % 2 == 0; };
-    VerifyOptions options{
-        .techniques = {static_cast<lstar::Inference>(seed % 3), is_on(1), is_on(2), is_on(3), is_on(4), is_on(5)}};
+    VerifyOptions options{.techniques = {static_cast<lstar::Inference>(seed % 3), is_on(1), is_on(2), is_on(3),
+                                         is_on(4), is_on(5), is_on(6)}};
     const lts::Result result = check_safety(network, EngineChoice::Compositional, options);
     expect_verdicts(result, errors);
     expect_proofs_recheck(result, network);
@@ -159,7 +159,7 @@ TEST(Savings, ThePapersExampleHasPinnedCounts) {
     EXPECT_EQ(cost.assumption_states, 2U);
     counts.insert(counts.end(), {cost.teacher_queries, cost.teacher_steps});
   }
-  EXPECT_EQ(counts, (std::vector<std::uint64_t>{17, 24, 10, 17, 8, 8}));
+  EXPECT_EQ(counts, (std::vector<std::uint64_t>{17, 23, 10, 15, 8, 7}));
 }
 
 }  // namespace
