@@ -65,8 +65,9 @@ def startup(bench: Bench) -> None:
 
 def savings(bench: Bench) -> None:
     # The automatic cut is learned between reduced clusters; without reduction every component gets a cut of its own.
-    for title, sizes, options in [("Default", {**LARGE, "arbiter_tree": 64, "filter_lock": 3}, []),
-                                  ("`--no-reduction`", dict.fromkeys([*LARGE, "filter_lock"]), ["--no-reduction"])]:
+    small: dict[str, int | None] = dict.fromkeys([*LARGE, "filter_lock"])
+    for title, sizes, options in [("Large N", {**LARGE, "filter_lock": 3}, []), ("Default N", small, []),
+                                  ("Default N, `--no-reduction`", small, ["--no-reduction"])]:
         rows: list[list[str]] = []
         ratios: list[tuple[float, float]] = []
         for family, size in sizes.items():
