@@ -58,7 +58,8 @@ Exit parse_and_run(const std::string& program, const std::vector<Command>& comma
   app.require_subcommand(1);
   std::vector<std::string> names;
   for (const Command& command : commands) {
-    declare(app, command);
+    // Declaring the options of every command would take longer than checking a small model.
+    if (argc < 2 || argv[1][0] == '-' || argv[1] == command.name) declare(app, command);
     names.push_back(command.name);
   }
   if (argc > 1 && argv[1][0] != '-' && std::ranges::find(names, argv[1]) == names.end()) {
