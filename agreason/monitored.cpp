@@ -20,7 +20,8 @@ std::optional<std::vector<lts::Lts>> MonitoredAssertion::monitors(Work effort) c
 
 /// The engine leaves out the properties and the priority, and goes on after an ERROR; a run of the target does not.
 void MonitoredAssertion::refute_if_real(lts::Trace trace, ComponentId monitor, Board& board) const {
-  for (lts::Step& step : trace) std::erase_if(step.moves, [&](lts::Move move) { return move.component == monitor; });
+  for (lts::Step& step : trace)
+    std::erase_if(step.moves, [&](const lts::Move& move) { return move.component == monitor; });
   add_watchers(*claim_.network, trace);
   if (!lts::Replay(*claim_.network).take(trace)) return;
   lts::Lasso lasso{std::move(trace)};

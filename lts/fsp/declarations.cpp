@@ -193,6 +193,7 @@ FormulaId DeclarationCompiler::named(const Formula& syntax, Environment environm
   const auto definition = std::ranges::find_if(file_.assertions, has_name);
   if (definition == file_.assertions.end()) {
     std::vector<std::string> known;
+    known.reserve(file_.fluents.size() + file_.assertions.size());
     for (const FluentDefinition& fluent : file_.fluents) known.emplace_back(fluent.name.text);
     for (const AssertionDefinition& other : file_.assertions) known.emplace_back(other.name.text);
     evaluator_.fail(syntax.name.offset,

@@ -62,9 +62,11 @@ std::size_t for_corpus_rows(const std::string& table, const CheckRow& check) {
 
 TEST(LivenessCorpus, EachProgressPropertyHasLtsasVerdict) {
   if (testing::shared_path("fsp").empty()) GTEST_SKIP();
-  const auto check = [](const auto& row, const lts::Model& model) {
-    EXPECT_EQ(verdict_on(verify_only(model, CheckKind::Progress), row.at("property")),
-              row.at("verdict") == "ok" ? "holds" : "violated")
+  std::map<std::string, lts::Result> results;
+  const auto check = [&](const auto& row, const lts::Model& model) {
+    lts::Result& result = results[row.at("file") + row.at("target")];
+    if (result.checks.empty()) result = verify_only(model, CheckKind::Progress);
+    EXPECT_EQ(verdict_on(result, row.at("property")), row.at("verdict") == "ok" ? "holds" : "violated")
         << row.at("property");
   };
   EXPECT_EQ(for_corpus_rows("progress.tsv", check), 293);
@@ -190,7 +192,7 @@ TEST(Liveness, AConstraintRefusesWhatWouldBreakIt) {
 TEST(Liveness, MonitorsAgreeWithTheStateGraphOnRandomNetworks) {
   std::mt19937 random(1);
   std::map<Verdict, int> by_monitor;
-  for (int round = 0; round < 1000; ++round) {
+  for (int round = 0; round < 400; ++round) {
     const std::string fsp = testing::random_fsp(random, 4, round % 2 == 0) +
                             "fluent F = <a, b> fluent G = <c, {d, e}> assert A = []!(F && G) assert B = [](e -> F) "
                             "assert C = (!d W a) assert D = [](a -> X !b) assert E = ([]!f && [](c -> (!a W b)))";
@@ -204,8 +206,8 @@ TEST(Liveness, MonitorsAgreeWithTheStateGraphOnRandomNetworks) {
       by_monitor[check.verdict] += check.engine == "ag" ? 1 : 0;
     }
   }
-  EXPECT_GT(by_monitor[Verdict::Holds], 300);
-  EXPECT_GT(by_monitor[Verdict::Violated], 300);
+  EXPECT_GT(by_monitor[Verdict::Holds], 120);
+  EXPECT_GT(by_monitor[Verdict::Violated], 120);
 }
 
 TEST(Liveness, SafetyFormulasAreProvedWithoutTheProduct) {

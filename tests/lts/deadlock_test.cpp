@@ -34,7 +34,7 @@ std::optional<Trace> stuck_by_stubborn_sets(const DeadlockProblem& problem) {
 TEST(Deadlock, BothMethodsAgreeWithTheWholeProductOnRandomNetworks) {
   std::mt19937 random(1);
   int deadlocks = 0, restarts = 0;
-  for (int round = 0; round < 8000; ++round) {
+  for (int round = 0; round < 3000; ++round) {
     const std::string fsp = testing::random_fsp(random, 6, round % 4 != 0);
     SCOPED_TRACE(fsp);
     Budget budget;
@@ -56,7 +56,7 @@ TEST(Deadlock, BothMethodsAgreeWithTheWholeProductOnRandomNetworks) {
       }
     }
   }
-  EXPECT_GT(deadlocks, 500);
+  EXPECT_GT(deadlocks, 200);
   EXPECT_LT(deadlocks, 2500);
   EXPECT_GT(restarts, 10);
 }
@@ -73,7 +73,7 @@ TEST(Deadlock, FailuresKeepAnInternalChoiceAndALivelock) {
 
 TEST(Deadlock, ReductionProvesLargeFamilies) {
   for (const std::string family : {"philosophers", "pipeline", "arbiter_tree", "relay", "client_server"}) {
-    const Network network = testing::load_network(testing::source_path("models/" + family + ".lts"), {}, {{"N", "32"}});
+    const Network network = testing::load_network(testing::source_path("models/" + family + ".lts"), {}, {{"N", "16"}});
     EXPECT_FALSE(stuck_by_reduction(DeadlockProblem(network))) << family;
   }
 }

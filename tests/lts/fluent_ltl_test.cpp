@@ -69,7 +69,7 @@ bool evaluate(const Ltl& formula, const std::vector<Moment>& word, std::size_t p
 
 bool evaluate(const Ltl& formula, const std::string& prefix, const std::string& cycle) {
   std::vector<Moment> word;
-  for (const char action : prefix + cycle + cycle)
+  for (const char action : fmt::format("{0}{1}{1}", prefix, cycle))
     word.push_back((word.empty() ? Moment() : word.back()).after(action));
   return evaluate(formula, word, cycle.size(), 0);
 }
@@ -195,7 +195,7 @@ TEST(FluentLtl, AgreesWithTheDefinitionOnRandomLassos) {
   for (int round = 0; round < 3000; ++round) {
     std::string prefix(random() % 4, ' '), cycle(1 + random() % 4, ' '), fsp = "P = (";
     for (char& action : prefix) fsp += fmt::format("{} -> ", action = "abcde"[random() % 5]);
-    fsp = prefix.empty() ? "P = L, L = (" : fsp + "L), L = (";
+    fsp = prefix.empty() ? "P = L, L = (" : fmt::format("{}L), L = (", fsp);
     for (char& action : cycle) fsp += fmt::format("{} -> ", action = "abcde"[random() % 5]);
     const Ltl formula = random_ltl(random, 4);
     SCOPED_TRACE(fsp + formula.text());
