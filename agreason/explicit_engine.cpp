@@ -27,8 +27,8 @@ class ExplicitEngine final : public Engine {
 
   /// The wider a state, the more it costs and the less likely the search is to end, so the less it gets.
   [[nodiscard]] double share() const override {
-    constexpr double narrow_bits = 128, most = 10, least = 0.1;
-    return limits_.threads * std::clamp(most * std::pow(narrow_bits / std::max(bits_, 1.0), 4), least, most);
+    constexpr double narrow_bits = 128, most = 10, least = 0.03;
+    return std::max(least, limits_.threads * most * std::pow(narrow_bits / std::max(bits_, narrow_bits), 6));
   }
 
   Work advance() override {

@@ -4,6 +4,7 @@
 
 #include "agreason/clustering.hpp"
 #include "agreason/cone.hpp"
+#include "agreason/walk.hpp"
 
 namespace proviso::agreason {
 namespace {
@@ -95,6 +96,11 @@ Finding Prover::decide(std::vector<LemmaId> goal_first, Work effort) {
   const Work size = size_of(clusters);
   Finding finding;
   if (learns) finding = within(2 * effort + 1000 * size, [&] { return cut_by_the_goal(clusters, watched, effort); });
+  if (finding.is_open() && session_.depth == 0) {
+    Finding walk = within(
+        2 * effort, [&] { return Finding{.violation = walk_to_error(lemmas_.ltss(goal_first), session_.budget)}; });
+    if (walk.violation) return walk;
+  }
   if (finding.is_open() && learns && session_.depth == 0 && goal_first.size() > 2) {
     Finding narrow = within(4 * effort, [&] { return cut_off_the_narrowest(goal_first, watched); });
     if (!narrow.is_open()) return narrow;

@@ -2,8 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include "agreason/recheck.hpp"
 #include "agreason/savings.hpp"
 #include "agreason/verify.hpp"
+#include "agreason/walk.hpp"
 #include "agreason/weakest.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/naive.hpp"
@@ -69,6 +71,25 @@ TEST(Agreement, RandomNetworksUnderEverySwitch) {
   }
   EXPECT_GT(holding, 2000U);
   EXPECT_GT(learned, 5000U);
+}
+
+TEST(Agreement, AWalkFindsOnlyRealViolations) {
+  std::size_t found = 0;
+  for (unsigned seed = 0; seed < 500; ++seed) {
+    const lts::Network network = testing::random_network(seed);
+    const ComponentId check = network.safety_checks().front();
+    std::vector<SharedLts> constraints, parts{network.components[check].lts};
+    for (const lts::Component& component : network.components) {
+      constraints.push_back(component.is_property ? nullptr : as_constraint(component));
+      if (constraints.back() && constraints.size() != check + 1) parts.push_back(constraints.back());
+    }
+    Budget budget;
+    Word word;
+    if (!budget.attempt(10000, [&] { word = walk_to_error(parts, budget); })) continue;
+    EXPECT_NO_THROW(confirm_violation(network, check, realise(network, constraints, check, word, budget))) << seed;
+    ++found;
+  }
+  EXPECT_GT(found, 100U);
 }
 
 TEST(Agreement, UnderAPriority) {

@@ -101,6 +101,17 @@ TEST(Scale, FamiliesAreProvedInAnyOrderAndTheirBugsFound) {
   }
 }
 
+TEST(Scale, AFaultThatBlowsUpTheClustersIsStillFoundWithAShortTrace) {
+  const lts::Result result = prove(family("client_server", 40, 1));
+  EXPECT_EQ(result.verdict(), lts::Verdict::Violated);
+  EXPECT_LT(result.checks.front().trace.size(), 30U);
+}
+
+TEST(Scale, ATightlyKnitSystemStillGetsAnAssumption) {
+  const lts::Result result = prove(family("filter_lock", 3));
+  EXPECT_GE(std::ranges::count(result.checks.front().proof.value(), Lemma::Kind::Assumption, &Lemma::kind), 1);
+}
+
 TEST(Scale, APropertyTakesInOnlyWhatItNeeds) {
   const lts::Result result = prove(family("philosophers", 100));
   for (const lts::Check& check : result.checks)
