@@ -64,9 +64,15 @@ Finding Prover::prove(LemmaId goal, const SyncGraph& environment, Work effort) {
   while (true) {
     // Most cones that are too small have a short false alarm, which a brief search finds for less than a proof costs.
     Finding probe = within((1 << 14) + 8 * size_of(cone.members()), [&] { return search(cone.members()); });
+    const bool walks = probe.is_open() && session_.depth == 0;
+    if (walks) {
+      probe = within(
+          effort, [&] { return Finding{.violation = walk_to_error(lemmas_.ltss(cone.members()), session_.budget)}; });
+    }
     if (probe.violation) {
       probe.violation = cone.extend_or_grow(*probe.violation);
       if (!probe.violation) continue;
+      if (walks) return probe;
     }
     Finding finding = decide(cone.members(), effort);
     if (finding.proof) return finding;
@@ -96,11 +102,6 @@ Finding Prover::decide(std::vector<LemmaId> goal_first, Work effort) {
   const Work size = size_of(clusters);
   Finding finding;
   if (learns) finding = within(2 * effort + 1000 * size, [&] { return cut_by_the_goal(clusters, watched, effort); });
-  if (finding.is_open() && session_.depth == 0) {
-    Finding walk = within(
-        2 * effort, [&] { return Finding{.violation = walk_to_error(lemmas_.ltss(goal_first), session_.budget)}; });
-    if (walk.violation) return walk;
-  }
   if (finding.is_open() && learns && session_.depth == 0 && goal_first.size() > 2) {
     Finding narrow = within(4 * effort, [&] { return cut_off_the_narrowest(goal_first, watched); });
     if (!narrow.is_open()) return narrow;
