@@ -47,8 +47,9 @@ bool Network::can_end() const {
   std::ranges::copy_if(components, std::back_inserter(ending.components), [](const Component& component) {
     return component.lts->end() != no_state && component.lts->end() != 0;
   });
-  return !ending.components.empty() && std::ranges::all_of(subtract(all_actions(), ending.all_actions()),
-                                                           [&](ActionId action) { return actions->is_hidden(action); });
+  return !ending.components.empty() &&
+         std::ranges::all_of(subtract(all_actions(), ending.all_actions()),
+                             [&](ActionId action) { return actions->is_hidden(action) && !contains(hidden, action); });
 }
 
 std::vector<ComponentId> Network::safety_checks() const {
@@ -69,7 +70,8 @@ Buckets<ComponentId> Network::participants() const {
 
 void Network::append(Network other) {
   const auto shift = static_cast<ComponentId>(components.size());
-  for (Scope& scope : other.scopes) scopes.push_back({std::move(scope.name), scope.first + shift, scope.last + shift});
+  for (Scope& scope : other.scopes)
+    scopes.push_back({std::move(scope.name), scope.first + shift, scope.last + shift, std::move(scope.hidden)});
   std::ranges::move(other.components, std::back_inserter(components));
 }
 
@@ -86,7 +88,7 @@ void Network::close_hiding() {
       images.push_back(position[action] != 0 ? fresh[position[action] - 1] : action);
     });
   }
-  if (has_end) scopes.push_back({name, 0, static_cast<ComponentId>(components.size())});
+  if (has_end) scopes.push_back({name, 0, static_cast<ComponentId>(components.size()), fresh});
   hidden.clear();
 }
 

@@ -53,6 +53,8 @@ struct Scope {
   std::string name;
   ComponentId first;
   ComponentId last;
+  /// What it hides, by the fresh names. Hiding comes after the composition, so its own END still sees these.
+  Alphabet hidden;
 };
 
 /// Components that synchronise on the actions their alphabets share.

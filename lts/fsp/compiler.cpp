@@ -241,12 +241,12 @@ Network Compiler::composite(const CompositeDefinition& definition, std::span<con
   if (!definition.deterministic && !definition.minimal && !definition.property && !definition.compose) return network;
 
   Lts lts = compose(network, budget_);
-  if (definition.deterministic) {
+  if (definition.deterministic || definition.property) {
     lts = made_deterministic(std::move(lts), budget_);
   } else if (definition.minimal) {
     lts = minimise(shortcut_tau(std::move(lts), budget_), budget_);
   }
-  if (definition.property) lts = complete_with_error(made_deterministic(std::move(lts), budget_));
+  if (definition.property) lts = complete_with_error(lts);
   return single(finished_[{&definition, network.name}] = {
                     network.name, share(std::move(lts)), definition.property, {file_.source, definition.name.offset}});
 }

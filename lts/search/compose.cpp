@@ -121,7 +121,7 @@ Network seal_scopes(const Network& network, Budget& budget) {
   Network sealed = network;
   sealed.scopes.clear();
   for (const Scope& scope : network.scopes) {
-    Network inner{.actions = network.actions};
+    Network inner{.actions = network.actions, .hidden = scope.hidden};
     for (ComponentId id = scope.first; id < scope.last; ++id) {
       if (sealed.components[id].lts) inner.components.push_back(std::exchange(sealed.components[id], {}));
     }

@@ -137,6 +137,13 @@ TEST(FspWarnings, UndefinedLocalProcessAndFreePropertyAction) {
   EXPECT_MENTIONS(model.warnings[1].message, "did you mean 'leave'?");
 }
 
+TEST(FspScopes, ACompositesOwnHidingComesAfterItsEnd) {
+  const std::string parts = "A = (a -> END). B = (b -> STOP). ";
+  Budget budget;
+  EXPECT_EQ(compose(testing::network_of(parts + "||S = (A || B) \\ {b}. ||C = (S)."), budget).end(), no_state);
+  EXPECT_NE(compose(testing::network_of(parts + "||S = (B) \\ {b}. ||C = (A || S)."), budget).end(), no_state);
+}
+
 TEST(FspScopes, EndIsJudgedInsideAHidingComposite) {
   // Inside S, B's z keeps it from ending, and then nothing that ends knows b. Unscoped, A and D cover b and z.
   const std::string parts = "A = (a -> b -> END). B = STOP + {z}. D = (a -> END) + {z}. ";
