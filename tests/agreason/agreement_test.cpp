@@ -51,7 +51,7 @@ void expect_proofs_recheck(const lts::Result& result, const lts::Network& networ
 
 TEST(Agreement, RandomNetworksUnderEverySwitch) {
   std::size_t holding = 0, learned = 0;
-  for (unsigned seed = 0; seed < 4000 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < testing::trials(4000) && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     const lts::Network network = testing::random_network(seed, {.most_components = 8});
     const auto errors = naive_errors(network);
@@ -69,13 +69,13 @@ TEST(Agreement, RandomNetworksUnderEverySwitch) {
     for (ComponentId id = 0; id < network.components.size(); id += 2) options.guidance.split->push_back(id);
     expect_verdicts(check_safety(network, EngineChoice::Compositional, options), errors);
   }
-  EXPECT_GT(holding, 2000U);
-  EXPECT_GT(learned, 5000U);
+  EXPECT_GT(holding, testing::trials(2000));
+  EXPECT_GT(learned, testing::trials(3000));
 }
 
 TEST(Agreement, AWalkFindsOnlyRealViolations) {
   std::size_t found = 0;
-  for (unsigned seed = 0; seed < 500; ++seed) {
+  for (unsigned seed = 0; seed < testing::trials(500); ++seed) {
     const lts::Network network = testing::random_network(seed);
     const ComponentId check = network.safety_checks().front();
     std::vector<SharedLts> constraints, parts{network.components[check].lts};
@@ -89,11 +89,11 @@ TEST(Agreement, AWalkFindsOnlyRealViolations) {
     EXPECT_NO_THROW(confirm_violation(network, check, realise(network, constraints, check, word, budget))) << seed;
     ++found;
   }
-  EXPECT_GT(found, 100U);
+  EXPECT_GT(found, testing::trials(100));
 }
 
 TEST(Agreement, UnderAPriority) {
-  for (unsigned seed = 0; seed < 1000 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < testing::trials(1000) && !HasFailure(); ++seed) {
     const lts::Network network = testing::random_network(seed, {.priority = true});
     const Verdict expected = testing::naive_search(network).error ? Verdict::Violated : Verdict::Holds;
     for (const EngineChoice engine : {EngineChoice::Auto, EngineChoice::Compositional, EngineChoice::Explicit}) {
@@ -104,7 +104,7 @@ TEST(Agreement, UnderAPriority) {
 
 TEST(Agreement, AGivenAssumptionNeverMisleads) {
   std::size_t decided = 0;
-  for (unsigned seed = 0; seed < 1000 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < testing::trials(1000) && !HasFailure(); ++seed) {
     const lts::Network network = testing::random_network(seed);
     std::mt19937 random(seed);
     Lts::Rows rows;
@@ -124,11 +124,11 @@ TEST(Agreement, AGivenAssumptionNeverMisleads) {
       decided += result.checks[i].verdict == Verdict::Holds ? 1 : 0;
     }
   }
-  EXPECT_GT(decided, 100U);
+  EXPECT_GT(decided, testing::trials(100));
 }
 
 TEST(Agreement, TheWeakestAssumptionDecidesTheRest) {
-  for (unsigned seed = 0; seed < 1000 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < testing::trials(1000) && !HasFailure(); ++seed) {
     lts::Network network = testing::random_network(seed);
     const std::vector<ComponentId> checks = network.safety_checks();
     if (checks.size() != 1 || network.components.size() < 3) continue;

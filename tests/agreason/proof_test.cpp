@@ -146,7 +146,7 @@ TEST(Recheck, RejectsJustTheMutationsThatFalsifyAPremise) {
   for (const char* name : {"scheduler", "pipeline", "relay", "arbiter_tree", "client_server"}) {
     const lts::Network network = family(name, 4);
     const StoredProofs original = stored_from(proof_text(network), network);
-    for (int round = 0; round < 400; ++round) {
+    for (unsigned round = 0; round < testing::trials(400); ++round) {
       StoredProofs stored = original;
       lts::Proof& proof = stored.proofs.begin()->second;
       Lemma& lemma = proof[random() % proof.size()];
@@ -163,7 +163,7 @@ TEST(Recheck, RejectsJustTheMutationsThatFalsifyAPremise) {
       rejected += flaw == "none" ? 0 : 1;
     }
   }
-  EXPECT_GT(rejected, 400U);
+  EXPECT_GT(rejected, testing::trials(400));
 }
 
 TEST(Recheck, RejectsCircularAndLeakyReasoning) {
@@ -223,7 +223,7 @@ TEST(Reuse, RedoesOnlyWhatAnEditTouched) {
 
 TEST(Reuse, AnOldProofOfARandomEditNeverMisleads) {
   std::size_t reused = 0;
-  for (unsigned seed = 0; seed < 2000 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < testing::trials(2000) && !HasFailure(); ++seed) {
     lts::Network network = testing::random_network(seed, {.most_components = 7});
     if (prove(network).verdict() != lts::Verdict::Holds) continue;
     const std::string text = proof_text(network);
@@ -235,7 +235,7 @@ TEST(Reuse, AnOldProofOfARandomEditNeverMisleads) {
     EXPECT_EQ(result.verdict() == lts::Verdict::Holds, !testing::naive_search(network).error) << seed;
     reused += result.statistics.reused;
   }
-  EXPECT_GT(reused, 100U);
+  EXPECT_GT(reused, testing::trials(100));
 }
 
 }  // namespace

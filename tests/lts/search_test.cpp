@@ -53,7 +53,7 @@ void expect_as_naive(const Network& network, const testing::NaiveAnswer& expecte
 }
 
 TEST(Search, AgreesWithNaiveSearch) {
-  for (unsigned seed = 0; seed < 2000 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < testing::trials(2000) && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     const Network network =
         testing::random_network(seed, {.most_components = 5, .most_states = 3 + seed % 7, .priority = seed % 3 == 0});
@@ -117,7 +117,7 @@ TEST(Budget, AnAttemptEndsAtItsOwnAllowanceOrAnOuterOne) {
 
 TEST(Minimise, AgreesWithNaiveWeakBisimulation) {
   std::mt19937 random(1);
-  for (int round = 0; round < 3000 && !HasFailure(); ++round) {
+  for (unsigned round = 0; round < testing::trials(3000) && !HasFailure(); ++round) {
     SCOPED_TRACE(round);
     const Lts lts = restrict_to(testing::random_lts(random, {1, 2, 3}, 14, round % 3 == 0),
                                 round % 2 == 0 ? Alphabet{1} : Alphabet{1, 2});

@@ -7,6 +7,15 @@
 /// Slow, plain twins of the engines, and the random inputs on which they are compared.
 namespace proviso::testing {
 
+/// A number of random trials. Under the sanitizers, where all is many times slower, a tenth of them must do.
+constexpr unsigned trials(unsigned count) {
+#ifdef PROVISO_SANITIZED
+  return count / 10;
+#else
+  return count;
+#endif
+}
+
 struct NaiveAnswer {
   std::size_t states = 0;
   /// Distinct, after hiding.
