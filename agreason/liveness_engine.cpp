@@ -34,7 +34,8 @@ class LivenessEngine final : public Engine {
   }
 
   [[nodiscard]] bool has_work() const override {
-    return std::any_of(unanswered_.rbegin(), unanswered_.rend(), [&](const auto& entry) { return board_.is_open(entry.first); });
+    return std::any_of(unanswered_.rbegin(), unanswered_.rend(),
+                       [&](const auto& entry) { return board_.is_open(entry.first); });
   }
 
   Work advance() override {
@@ -118,7 +119,8 @@ class LivenessEngine final : public Engine {
 
 }  // namespace
 
-void add_liveness_engines(Scheduler& scheduler, const Claims& claims, const std::function<bool(const Claim&)>& is_chosen, lts::Choice choice, Board& board,
+void add_liveness_engines(Scheduler& scheduler, const Claims& claims,
+                          const std::function<bool(const Claim&)>& is_chosen, lts::Choice choice, Board& board,
                           const lts::Limits& limits, lts::Statistics& statistics) {
   std::map<const lts::Network*, LivenessEngine*> engines;
   for (const auto& [check, claim] : claims) {

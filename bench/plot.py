@@ -22,7 +22,8 @@ def draw(panel: Panel) -> str:
     parts = [f'<text x="{WIDTH / 2}" y="-12" text-anchor="middle" font-weight="bold">{panel.title}</text>']
     for seconds, label in ((0.001, "1 ms"), (0.01, "10 ms"), (0.1, "0.1 s"), (1, "1 s"), (10, "10 s")):
         y = place(1, seconds)[1]
-        parts.append(f'<path d="M0 {y}H{WIDTH}" stroke="#ddd"/><text x="-6" y="{y + 4}" text-anchor="end">{label}</text>')
+        parts.append(f'<path d="M0 {y}H{WIDTH}" stroke="#ddd"/>')
+        parts.append(f'<text x="-6" y="{y + 4}" text-anchor="end">{label}</text>')
     for size in (1, 10, 100, 1000):
         parts.append(f'<text x="{place(size, 1)[0]}" y="{HEIGHT + 18}" text-anchor="middle">'
                      f'{"N = " if size == 1 else ""}{size}</text>')

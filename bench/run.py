@@ -17,7 +17,7 @@ from plot import Panel, write_plot
 SPIN_INSTANCES = {"scheduler": 17, "pipeline": 13, "relay": 4, "client_server": 11}
 LARGE = {"philosophers": 1000, "scheduler": 100, "pipeline": 1000, "relay": 100, "arbiter_tree": 256,
          "client_server": 64}
-UNTUNED = {"gas_station": 32, "election": 32, "mesh": 12, "cache": 128}
+UNTUNED = {"gas_station": 12, "election": 32, "mesh": 12, "cache": 128}
 GROWTH = {"pipeline": [6, 9, 12], "scheduler": [8, 12, 16], "arbiter_tree": [2, 4, 8]}
 SAFETY = ["--only", "safety", "--json"]
 
@@ -65,8 +65,11 @@ def startup(bench: Bench) -> None:
 
 def savings(bench: Bench) -> None:
     # The automatic cut is learned between reduced clusters; without reduction every component gets a cut of its own.
-    small: dict[str, int | None] = dict.fromkeys([*LARGE, "filter_lock"])
-    for title, sizes, options in [("Large N", {**LARGE, "filter_lock": 3}, []), ("Default N", small, []),
+    large: dict[str, int | None] = dict(LARGE)
+    large["filter_lock"] = None
+    small: dict[str, int | None] = dict.fromkeys(large)
+    no_options: list[str] = []
+    for title, sizes, options in [("Large N", large, no_options), ("Default N", small, no_options),
                                   ("Default N, `--no-reduction`", small, ["--no-reduction"])]:
         rows: list[list[str]] = []
         ratios: list[tuple[float, float]] = []

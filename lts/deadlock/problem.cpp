@@ -5,9 +5,7 @@
 namespace proviso::lts {
 
 DeadlockProblem::DeadlockProblem(const Network& network)
-    : network_(network),
-      ended_(network.actions->size()),
-      can_end_(network.can_end()) {
+    : network_(network), ended_(network.actions->size()), can_end_(network.can_end()) {
   const Buckets<ComponentId> participants = network.participants();
   const auto is_property = [&](ComponentId id) { return network.components[id].is_property; };
   const auto is_free = [&](ActionId action) { return std::ranges::all_of(participants[action], is_property); };

@@ -279,7 +279,8 @@ class ViolationSearch {
 }  // namespace
 
 void confirm_failure(const Formulas& formulas, FormulaId formula, const Lasso& lasso) {
-  if (formulas.holds_on(formula, actions_of(lasso.trace), lasso.cycle.empty() ? std::vector{idle} : actions_of(lasso.cycle))) {
+  if (formulas.holds_on(formula, actions_of(lasso.trace),
+                        lasso.cycle.empty() ? std::vector{idle} : actions_of(lasso.cycle))) {
     throw std::logic_error("an assertion holds on the run that was found to break it");
   }
 }
