@@ -13,6 +13,9 @@ std::shared_ptr<const lts::Network> with_free_actions(lts::Network network, cons
     for (const ActionId action : free) rows.add(action, 0);
     rows.close_state();
     network.components.push_back({"(free)", lts::share(rows.finish(free))});
+    // A free action is always enabled. Were it preferred, it would keep the target's own steps from being checked.
+    if (network.priority && network.priority->low)
+      network.priority->actions = lts::unite(network.priority->actions, free);
   }
   return std::make_shared<const lts::Network>(std::move(network));
 }

@@ -97,8 +97,25 @@ class Loader {
     const bool must_have_it = !target.empty() && options_.files.size() == 1;
     Network network = compiler.compile(has_target || must_have_it ? target : compiler.default_target());
     add_warnings(compiler.warnings());
-    std::ranges::move(compiler.declarations(), std::back_inserter(model_.declarations));
+    for (Declaration& declaration : compiler.declarations()) {
+      if (options_.files.size() + options_.properties.size() > 1) refuse_hidden_actions(declaration, network);
+      model_.declarations.push_back(std::move(declaration));
+    }
     return network;
+  }
+
+  /// Beside other files a target is a nested composite, and its declarations would take what it hides for free actions.
+  static void refuse_hidden_actions(Declaration& declaration, const Network& network) {
+    const auto* progress = std::get_if<ProgressProperty>(&declaration.claim);
+    const Alphabet named = progress == nullptr ? std::get<Assertion>(declaration.claim).alphabet
+                                               : unite(progress->actions, progress->condition.value_or(Alphabet()));
+    const Alphabet hidden = intersect(named, network.hidden);
+    if (hidden.empty()) return;
+    declaration.errors.push_back(
+        Diagnostic::at(*declaration.origin.source, declaration.origin.offset,
+                       fmt::format("{} speaks of '{}', which {} hides from the other files; check it without them, or "
+                                   "leave it out with --only",
+                                   declaration.name, network.actions->name(hidden.front()), network.name)));
   }
 
   Network read_property(const std::shared_ptr<const Source>& file) {

@@ -72,7 +72,8 @@ struct CheckCommand {
   }
 
   [[nodiscard]] bool needs_enumeration() const {
-    return engine == "explicit" || std::ranges::find(only, "progress") != only.end();
+    // A proof must be about the components that recheck will see.
+    return engine == "explicit" || (proof_file.empty() && std::ranges::find(only, "progress") != only.end());
   }
 
   void save_proof(const lts::Result& result, const lts::Network& network) const {

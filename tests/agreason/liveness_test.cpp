@@ -162,6 +162,21 @@ TEST(Liveness, AnActionThatNoComponentHasIsFreeAndNamed) {
   EXPECT_NE(result.assumptions.at(0).find("did you mean 'enter'"), std::string::npos);
 }
 
+TEST(Liveness, AFreeActionStarvesNothingUnderALowPriority) {
+  const lts::Model model = model_from("P = (a -> P). ||S = (P) >> {a}. fluent F = <a, z> assert A = []!F");
+  EXPECT_EQ(verify_only(model, CheckKind::Assert).verdict(), Verdict::Violated);
+}
+
+TEST(Liveness, AnActionHiddenFromOtherFilesIsNotTakenForAFreeOne) {
+  Budget budget;
+  const lts::Model model =
+      lts::load_model({.files = {testing::source_of("P = (b -> Q), Q = (a -> Q). ||S = (P) \\ {b}. assert A = []<>b")},
+                       .properties = {testing::source_of("property X = (a -> X).")}},
+                      budget);
+  EXPECT_THROW(std::ignore = verify_only(model, CheckKind::Assert), lts::InputError);
+  EXPECT_EQ(verify_only(model, CheckKind::Safety).verdict(), Verdict::Holds);
+}
+
 TEST(Liveness, AFaultyDeclarationIsLocatedAndStopsOnlyItsOwnCheck) {
   const std::map<std::string, std::string> messages{
       {"assert A = []BUSSY", "2:14: error: there is no fluent or assertion 'BUSSY'; did you mean 'BUSY'?"},
