@@ -75,10 +75,12 @@ void StateTable::make_room(std::size_t more, unsigned threads) {
 }
 
 void StateTable::grow_index(std::size_t needed, unsigned threads) {
-  constexpr std::size_t small_index = 1U << 21U;
-  std::size_t slots = std::max<std::size_t>(slot_count_, 128);
-  while (slots / 10 * 7 < needed) slots *= slots < small_index ? 4 : 2;
-  index_room_ = slots / 10 * 7;
+  constexpr std::size_t small_index = 1U << 21U, huge_index = 1U << 26U;
+  std::size_t slots = std::max<std::size_t>(slot_count_ + 1, 128);
+  // A small index grows fast, to be rebuilt seldom. In a huge one, memory matters more than time.
+  const auto room_in = [](std::size_t count) { return count / 10 * (count < huge_index ? 7 : 8); };
+  while (room_in(slots) < needed) slots += slots < small_index ? 3 * slots : slots < huge_index ? slots : slots / 4;
+  index_room_ = room_in(slots);
   // The index is rebuilt from the list of states, in place. One slot past the end stays empty.
   const std::size_t stale = index_.size();
   while (!index_.grow(slots)) {  // Near the memory limit, a fuller index is better than none.

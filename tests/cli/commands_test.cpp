@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
@@ -44,7 +45,7 @@ TEST(Check, ALearnedAssumptionReadsBack) {
     const std::string check = "check models/" + model + ".lts --only safety ";
     const std::string file =
         scratch.write("a.lts", json_from(check + "--engine ag", 0)["checks"][0]["learned"][0]["fsp"]);
-    expect_output(check + "--assumption " + file, 0, "holds");
+    expect_output(fmt::format("{}--assumption {}", check, file), 0, "holds");
   }
   const std::string check = "check models/input_output.lts --split INPUT --assumption ";
   expect_output(check + scratch.write("weak.lts", "A = ({send, ack, output} -> A)."), 3,

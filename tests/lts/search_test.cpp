@@ -14,6 +14,7 @@ namespace {
 Network widened(Network network) {
   const ActionId never = network.actions->intern("never");
   std::vector<Transition> chain;
+  chain.reserve(300);
   for (StateId state = 0; state < 300; ++state) chain.push_back({state, never, state + 1});
   const Component ballast{"BALLAST", share(lts_from(chain, 301, 0, no_state, {never}))};
   for (std::size_t place = network.components.size(); place-- > 0;) {
@@ -132,6 +133,7 @@ TEST(Minimise, AgreesWithNaiveWeakBisimulation) {
 TEST(Minimise, ALongChainTakesWorkInProportion) {
   constexpr StateId length = 50000;
   std::vector<Transition> chain;
+  chain.reserve(length);
   for (StateId state = 0; state < length; ++state) chain.push_back({state, state % 2, state + 1});
   Budget budget;
   EXPECT_EQ(minimise(lts_from(chain, length + 1, 0, no_state, {1}), budget).state_count(), length / 2 + 1);

@@ -1,5 +1,6 @@
 #include "solver/script/script.hpp"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 namespace proviso::solver {
@@ -75,7 +76,7 @@ TEST(Script, PrintsSuccessOnRequest) {
 
 TEST(Script, TakesEveryKindOfLineEnd) {
   for (const std::string end : {"\n", "\r\n", "\r"}) {
-    EXPECT_EQ(transcript("; one" + end + "(assert ; two" + end + "false)" + end + "(check-sat)" + end), "unsat\n");
+    EXPECT_EQ(transcript(fmt::format("; one{0}(assert ; two{0}false){0}(check-sat){0}", end)), "unsat\n");
   }
 }
 
