@@ -3,6 +3,7 @@ project(proviso VERSION 0.1.0 DESCRIPTION "A compositional model checker" LANGUA
 
 option(PROVISO_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PROVISO_TORCH "Build proviso-train, which needs libtorch" ON)
+option(PROVISO_CLANG "Build the commands for C, which need Clang" ON)
 option(PROVISO_WERROR "Treat warnings as errors" OFF)
 set(PROVISO_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 set(PROVISO_SHARED_DIR "" CACHE PATH "Folder of public test files; without it their tests are skipped")
@@ -25,6 +26,10 @@ add_subdirectory(lts)
 add_subdirectory(lstar)
 add_subdirectory(solver)
 add_subdirectory(agreason)
+if(PROVISO_CLANG)
+  add_subdirectory(program)
+  add_subdirectory(osek)
+endif()
 add_subdirectory(cli)
 
 if(PROVISO_TESTS)

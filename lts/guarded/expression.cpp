@@ -52,7 +52,7 @@ bool is_well_typed(Op op, Type type, const std::vector<Expr>& operands) {
 
 /// The low 128 bits of a binary operation on two values of `type`.
 Bits computed(Op op, Type type, Integer a, Integer b) {
-  const auto count = static_cast<unsigned>(wrapped({type.width}, b) % type.width);
+  const auto count = [&] { return static_cast<std::uint64_t>(wrapped({type.width}, b)) % type.width; };
   switch (op) {
     case Op::Add:
       return a + b;
@@ -71,51 +71,13 @@ Bits computed(Op op, Type type, Integer a, Integer b) {
     case Op::BitXor:
       return a ^ b;
     case Op::ShiftLeft:
-      return static_cast<Bits>(a) << count;
+      return static_cast<Bits>(a) << count();
     default:
-      return a >> count;
+      return a >> count();
   }
 }
 
 Integer magnitude(const Range& range) { return std::max(-range.low, range.high); }
-
-/// The results of a binary operation before they wrap, where anything is known of them.
-std::optional<Range> unwrapped_range(Op op, const Range& a, const Range& b) {
-  switch (op) {
-    case Op::Add:
-      return Range{a.low + b.low, a.high + b.high};
-    case Op::Subtract:
-      return Range{a.low - b.high, a.high - b.low};
-    case Op::Multiply: {
-      if (std::min(magnitude(a), magnitude(b)) >= Integer{1} << 62) return std::nullopt;
-      const auto [low, high] = std::minmax({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
-      return Range{low, high};
-    }
-    case Op::Divide: {
-      if (b.meets({0, 0})) return Range{a.low >= 0 && b.low >= 0 ? 0 : -magnitude(a), magnitude(a)};
-      const auto [low, high] = std::minmax({a.low / b.low, a.low / b.high, a.high / b.low, a.high / b.high});
-      return Range{low, high};
-    }
-    case Op::Remainder: {
-      const Integer most = b.meets({0, 0}) ? magnitude(a) : magnitude(b) - 1;
-      return Range{std::clamp<Integer>(a.low, -most, 0), std::clamp<Integer>(a.high, 0, most)};
-    }
-    case Op::BitAnd:
-      if (a.low < 0 && b.low < 0) return std::nullopt;
-      return Range{0, a.low < 0 ? b.high : b.low < 0 ? a.high : std::min(a.high, b.high)};
-    case Op::BitOr:
-    case Op::BitXor:
-      if (a.low < 0 || b.low < 0) return std::nullopt;
-      return Range{0, a.high + b.high};
-    case Op::ShiftLeft:  // A count beyond the width gives a range beyond the type, unless nothing is shifted.
-      if (b.low < 0 || b.high >= 62) return std::nullopt;
-      return unwrapped_range(Op::Multiply, a, {Integer{1} << b.low, Integer{1} << b.high});
-    case Op::ShiftRight:
-      return Range{std::min<Integer>(a.low, 0), std::max<Integer>(a.high, 0)};
-    default:
-      return std::nullopt;
-  }
-}
 
 /// Something simpler that has the same value, if the operands show one.
 std::optional<Expr> simplified(Op op, Type type, const std::vector<Expr>& operands) {
@@ -155,15 +117,55 @@ std::optional<Expr> simplified(Op op, Type type, const std::vector<Expr>& operan
     case Op::Store:
       break;
     default:
-      if (a.is_constant() && b.is_constant()) {
-        return Expr::constant(type, wrapped(type, computed(op, type, a.value(), b.value())));
-      }
+      if (a.is_constant() && b.is_constant()) return Expr::constant(type, apply(op, type, a.value(), b.value()));
       if ((op == Op::Add || op == Op::Subtract) && b.is_false()) return a;
   }
   return std::nullopt;
 }
 
 }  // namespace
+
+Integer apply(Op op, Type type, Integer a, Integer b) {
+  if (op == Op::Equal || op == Op::LessEqual) return a == b || (op == Op::LessEqual && a < b) ? 1 : 0;
+  return wrapped(type, computed(op, type, a, b));
+}
+
+std::optional<Range> unwrapped_range(Op op, const Range& a, const Range& b) {
+  switch (op) {
+    case Op::Add:
+      return Range{a.low + b.low, a.high + b.high};
+    case Op::Subtract:
+      return Range{a.low - b.high, a.high - b.low};
+    case Op::Multiply: {
+      if (std::min(magnitude(a), magnitude(b)) >= Integer{1} << 62) return std::nullopt;
+      const auto [low, high] = std::minmax({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
+      return Range{low, high};
+    }
+    case Op::Divide: {
+      if (b.meets({0, 0})) return Range{a.low >= 0 && b.low >= 0 ? 0 : -magnitude(a), magnitude(a)};
+      const auto [low, high] = std::minmax({a.low / b.low, a.low / b.high, a.high / b.low, a.high / b.high});
+      return Range{low, high};
+    }
+    case Op::Remainder: {
+      const Integer most = b.meets({0, 0}) ? magnitude(a) : magnitude(b) - 1;
+      return Range{std::clamp<Integer>(a.low, -most, 0), std::clamp<Integer>(a.high, 0, most)};
+    }
+    case Op::BitAnd:
+      if (a.low < 0 && b.low < 0) return std::nullopt;
+      return Range{0, a.low < 0 ? b.high : b.low < 0 ? a.high : std::min(a.high, b.high)};
+    case Op::BitOr:
+    case Op::BitXor:
+      if (a.low < 0 || b.low < 0) return std::nullopt;
+      return Range{0, a.high + b.high};
+    case Op::ShiftLeft:  // A count beyond the width gives a range beyond the type, unless nothing is shifted.
+      if (b.low < 0 || b.high >= 62) return std::nullopt;
+      return unwrapped_range(Op::Multiply, a, {Integer{1} << b.low, Integer{1} << b.high});
+    case Op::ShiftRight:
+      return Range{std::min<Integer>(a.low, 0), std::max<Integer>(a.high, 0)};
+    default:
+      return std::nullopt;
+  }
+}
 
 Range Type::range() const {
   if (is_boolean()) return {0, 1};

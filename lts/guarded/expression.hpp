@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -116,6 +117,12 @@ class Expr {
 [[nodiscard]] inline Expr equal(const Expr& a, const Expr& b) { return Expr::make(Op::Equal, {a, b}); }
 [[nodiscard]] inline Expr at_most(const Expr& a, const Expr& b) { return Expr::make(Op::LessEqual, {a, b}); }
 [[nodiscard]] inline Expr cast(Type type, const Expr& a) { return Expr::make(Op::Cast, type, {a}); }
+
+/// A binary operation on two values of `type`. A comparison gives 0 or 1.
+[[nodiscard]] Integer apply(Op op, Type type, Integer a, Integer b);
+
+/// The results of a binary operation on integers before they wrap, where anything is known of them.
+[[nodiscard]] std::optional<Range> unwrapped_range(Op op, const Range& a, const Range& b);
 
 /// Replaces all variables at once. `replacement` is given each Variable expression.
 [[nodiscard]] Expr substitute(const Expr& expression, const std::function<Expr(const Expr&)>& replacement);

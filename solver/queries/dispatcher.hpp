@@ -7,6 +7,10 @@
 
 namespace proviso::solver {
 
+[[nodiscard]] inline std::optional<bool> is_sat(Answer answer) {
+  return answer == Answer::Unknown ? std::nullopt : std::optional(answer == Answer::Sat);
+}
+
 /// Sends each formula to what decides it fastest, and remembers the answers. `unknown` is never remembered.
 /// The arguments of the constructor must outlive it.
 class Dispatcher {

@@ -15,10 +15,6 @@ using lts::guarded::Expr;
 
 namespace {
 
-std::optional<bool> is_sat(Answer answer) {
-  return answer == Answer::Unknown ? std::nullopt : std::optional(answer == Answer::Sat);
-}
-
 Translation translation_for(const ControlFlow& flow, z3::context& context) {
   Translation translation(context);
   for (const lts::guarded::Variable& variable : flow.automaton().variables) translation.prepare_for(variable.read);
@@ -179,24 +175,6 @@ std::optional<std::string> Queries::with_z3(const std::function<void(Dispatcher&
   }
   if (const char* stop = limits_.stop_reason()) throw lts::Stopped(stop);
   return failure;
-}
-
-std::optional<bool> Queries::satisfiable(const Expr& condition) {
-  if (condition.is_constant()) return condition.is_true();
-  std::optional<bool> answer;
-  with_z3([&](Dispatcher& dispatcher) {
-    Translation translation(dispatcher.context());
-    translation.prepare_for(condition);
-    z3::expr_vector assertions(dispatcher.context());
-    Valuation values;
-    for_each_part(condition, [&](const Expr& part) {
-      if (part.op() != lts::guarded::Op::Variable || values.contains(part.id())) return;
-      values.emplace(part.id(), translation.declare(fmt::format("x!{}", values.size()), part, assertions));
-    });
-    assertions.push_back(translation.term(condition, values));
-    answer = is_sat(dispatcher.decide(assertions, Purpose::Guard).answer);
-  });
-  return answer;
 }
 
 Reachability Queries::reach(const Automaton& automaton, Effort effort, Purpose purpose) {

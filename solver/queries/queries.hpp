@@ -50,6 +50,13 @@ struct Reachability {
   std::string reason;
 };
 
+struct Solution {
+  /// Nothing if Z3 cannot tell.
+  std::optional<bool> is_satisfiable;
+  /// A value for each variable of the condition, under which it has been evaluated to true.
+  std::map<lts::guarded::VariableId, lts::guarded::Expr> values;
+};
+
 /// Answers questions about guarded automata. Z3 is first touched by the first question that needs it.
 /// Every method throws lts::Stopped once the limits end the run. Not for use by two threads at once.
 class Queries {
@@ -63,6 +70,12 @@ class Queries {
   [[nodiscard]] lts::guarded::Satisfiable satisfiable() {
     return [this](const lts::guarded::Expr& condition) { return satisfiable(condition); };
   }
+
+  [[nodiscard]] Solution solve(const lts::guarded::Expr& condition, Purpose purpose = Purpose::Path);
+
+  /// Of conditions that cannot hold together, the places of some that still cannot, in order. None of those can be
+  /// spared, as far as Z3 can tell. Later conditions are preferred.
+  [[nodiscard]] std::vector<std::size_t> clash(std::span<const lts::guarded::Expr> conditions);
 
   /// Can the automaton reach ERROR?
   [[nodiscard]] Reachability reach(const lts::guarded::Automaton& automaton, Effort effort = Effort::Full,
@@ -91,6 +104,7 @@ class Queries {
  private:
   /// Runs `job`, and returns why Z3 gave up if it threw.
   std::optional<std::string> with_z3(const std::function<void(Dispatcher&)>& job);
+  [[nodiscard]] Solution decide(const lts::guarded::Expr& condition, Purpose purpose, bool wants_values);
   [[nodiscard]] std::optional<lts::Trace> follow(Path path, bool to_the_end, lts::Budget& budget);
 
   lts::Limits limits_;

@@ -1,0 +1,1 @@
+proviso_library(program FOLDERS analysis LINK proviso::solver)
