@@ -1,1 +1,1 @@
-proviso_library(osek FOLDERS oil kernel abstraction LINK proviso::program proviso::agreason)
+proviso_library(osek FOLDERS oil kernel abstraction refinement LINK proviso::program proviso::agreason)

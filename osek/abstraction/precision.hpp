@@ -1,0 +1,50 @@
+#pragma once
+#include <map>
+#include <set>
+
+#include "osek/kernel/system.hpp"
+
+namespace proviso::osek {
+
+/// A statement of a system.
+struct Line {
+  ThreadId thread;
+  StatementId statement;
+  auto operator<=>(const Line&) const = default;
+};
+
+/// What an abstraction keeps of a system. Any choice is sound; refinement adds to it.
+struct Precision {
+  static constexpr unsigned most_setbacks = 12;
+
+  explicit Precision(const System& system);
+
+  /// By thread: it is followed step by step. Of the others, any statement that touches the cone may come whenever
+  /// their priority allows.
+  std::vector<bool> cone;
+  /// The variables that have had their values followed, each with the number of times that this was not enough.
+  std::map<VariableId, unsigned> setbacks;
+  /// Conditions, of which a state knows those that certainly hold.
+  std::vector<Expr> lemmas;
+  /// A variable beyond the program's stands, in a lemma, for every value that one of these may yet be given.
+  std::vector<VariableId> ghosts;
+  /// All the variables that the abstraction looks at.
+  std::set<VariableId> tracked;
+  /// Statements that may not be sliced away, nor passed without a stop.
+  std::set<Line> kept;
+  /// Values that the environment can choose on purpose, to show that a task can be woken.
+  std::map<VariableId, std::set<Integer>> samples;
+
+  /// How many different values of a variable are followed. After a setback lemmas get some tries; then more values.
+  [[nodiscard]] std::size_t value_limit(const System& system, VariableId variable) const;
+
+  /// Each returns whether that was new.
+  bool follow_values(VariableId variable);
+  bool add_lemma(const Expr& lemma, std::size_t variable_count);
+  bool take_in(ThreadId thread);
+
+  /// Takes in the threads without which the rest would not be sound.
+  void close(const System& system);
+};
+
+}  // namespace proviso::osek

@@ -1,0 +1,148 @@
+#include "osek/abstraction/slice.hpp"
+
+#include <algorithm>
+
+namespace proviso::osek {
+namespace {
+
+bool is_scheduling(Service service) {
+  using enum Service;
+  return (service >= EnableAllInterrupts && service <= ReleaseResource) ||
+         std::ranges::count(std::array{TerminateTask, ChainTask, Schedule, WaitEvent, ClearEvent, StartOS, ShutdownOS},
+                            service) != 0;
+}
+
+}  // namespace
+
+Slice::Slice(const Subjects& subjects, std::span<const Site> sites, const Precision& precision)
+    : subjects_(subjects),
+      system_(subjects.system),
+      precision_(precision),
+      kept_(system_.thread_count()),
+      relevant_(system_.program.variables.size()) {
+  for (ThreadId thread = 0; thread < system_.thread_count(); ++thread) {
+    if (precision.cone[thread]) kept_[thread].resize(system_.code(thread).location_count());
+    for (LocationId location = 0; location < kept_[thread].size(); ++location) {
+      if (system_.flows[thread].is_endless(location)) keep(thread, location);
+    }
+    for (const Statement& statement :
+         precision.cone[thread] ? system_.code(thread).statements() : std::span<Statement>()) {
+      if (statement.kind == Statement::Kind::Assume) keep(thread, statement.source);
+    }
+    keep(thread, system_.code(thread).exit());
+    keep_calls(thread, sites);
+  }
+  for (const Site& site : sites) keep_site(site);
+  for (const Line& line : precision.kept) keep(line);
+  for (const VariableId variable : precision.tracked) {
+    need(variable);
+    if (system_.program.variables[variable].storage != program::Storage::Shared) continue;
+    std::ranges::copy_if(subjects.uses.writes[variable], std::inserter(stand_ins_, stand_ins_.end()),
+                         [&](const Line& line) { return !precision.cone[line.thread]; });
+  }
+  close();
+}
+
+bool Slice::rouses_cone(ThreadId thread, const Statement& call) const {
+  return std::ranges::any_of(threads_roused_by(system_, thread, call),
+                             [this](ThreadId roused) { return precision_.cone[roused]; });
+}
+
+void Slice::keep_calls(ThreadId thread, std::span<const Site> sites) {
+  const ThreadId error_hook = system_.hook(Hook::Error);
+  for (const StatementId id : subjects_.uses.calls[thread]) {
+    const Statement& call = system_.statement(thread, id);
+    const Service service = service_of(call);
+    const auto is_watched = [&](const Site& site) {
+      return site.form == Site::Form::Property && subjects_.monitors[site.index].watches(thread, service);
+    };
+    if (!precision_.cone[thread]) {
+      if (rouses_cone(thread, call)) stand_ins_.insert({thread, id});
+    } else if (is_scheduling(service) || rouses_cone(thread, call) || std::ranges::any_of(sites, is_watched) ||
+               (service != Service::Note && error_hook != none && precision_.cone[error_hook])) {
+      keep(thread, call.source);
+    }
+  }
+}
+
+void Slice::keep_site(const Site& site) {
+  if (site.form <= Site::Form::Reach) keep({site.thread, site.index});
+  if (site.form != Site::Form::Race) return;
+  for (const ThreadId thread : {site.thread, site.other}) {
+    const ThreadId partner = thread == site.thread ? site.other : site.thread;
+    const bool partner_writes = subjects_.uses.writers[site.index].contains(partner);
+    for (const Statement& statement : system_.code(thread).statements()) {
+      const auto access = system_.access(thread, statement);
+      if (!access || access->variable != site.index || !(access->is_write || partner_writes)) continue;
+      racing_.emplace(thread, statement.source);
+    }
+  }
+}
+
+void Slice::keep(ThreadId thread, LocationId location) {
+  if (!precision_.cone[thread] || kept_[thread][location]) return;
+  kept_[thread][location] = true;
+  open_.emplace_back(thread, location);
+}
+
+void Slice::need(VariableId variable) {
+  if (relevant_[variable]) return;
+  relevant_[variable] = true;
+  for (const Line& line : subjects_.uses.writes[variable]) keep(line);
+}
+
+void Slice::close() {
+  for (const auto& [thread, location] : racing_) keep(thread, location);
+  while (!open_.empty()) {
+    const auto [thread, location] = open_.back();
+    open_.pop_back();
+    const program::Flow& flow = system_.flows[thread];
+    for (const Statement& statement : system_.code(thread).from(location)) {
+      if (!system_.fact(thread, statement).is_alive) continue;
+      for (const LocationId controller : flow.controllers(location)) keep(thread, controller);
+      if (is_forced(thread, statement)) continue;
+      // Of an access that is only kept for its place, the value does not matter.
+      if (may_race(thread, location) && !relevant_[statement.variable]) {
+        const auto index = system_.access(thread, statement)->index;
+        for (const VariableId read : index ? variables_of(*index) : std::vector<VariableId>()) need(read);
+        idle_accesses_.emplace_back(thread, location);
+        continue;
+      }
+      for (const VariableId read : flow.reads(system_.code(thread).id_of(statement))) need(read);
+      if (statement.kind != Statement::Kind::Call) continue;
+      for (const VariableId variable : kernel_variables_of(system_, thread, statement)) need(variable);
+    }
+    if (!open_.empty()) continue;
+    std::erase_if(idle_accesses_, [this](const auto& access) {
+      if (!relevant_[system_.code(access.first).from(access.second).front().variable]) return false;
+      open_.push_back(access);
+      return true;
+    });
+  }
+}
+
+LocationId Slice::skip(ThreadId thread, LocationId location) const {
+  while (!has(thread, location)) location = system_.flows[thread].join(location);
+  return location;
+}
+
+bool Slice::is_forced(ThreadId thread, const Statement& statement) const {
+  const auto is_alive = [&](const Statement& way) { return system_.fact(thread, way).is_alive; };
+  return statement.kind == Statement::Kind::Branch &&
+         std::ranges::count_if(system_.code(thread).from(statement.source), is_alive) == 1;
+}
+
+bool Slice::is_visible(ThreadId thread, const Statement& statement) const {
+  const auto conflicts = [&](VariableId variable, const std::set<ThreadId>& users) {
+    return precision_.tracked.contains(variable) &&
+           std::ranges::any_of(users, [&](ThreadId user) { return system_.may_preempt(user, thread); });
+  };
+  const Uses& uses = subjects_.uses;
+  return std::ranges::any_of(system_.flows[thread].reads(system_.code(thread).id_of(statement)),
+                             [&](VariableId read) { return conflicts(read, uses.writers[read]); }) ||
+         std::ranges::any_of(statement.writes(), [&](VariableId written) {
+           return conflicts(written, uses.writers[written]) || conflicts(written, uses.readers[written]);
+         });
+}
+
+}  // namespace proviso::osek

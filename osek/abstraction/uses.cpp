@@ -1,0 +1,77 @@
+#include "osek/abstraction/uses.hpp"
+
+#include <algorithm>
+
+namespace proviso::osek {
+
+Uses::Uses(const System& system)
+    : writes(system.program.variables.size()),
+      readers(writes.size()),
+      writers(writes.size()),
+      calls(system.thread_count()) {
+  for (ThreadId thread = 0; thread < system.thread_count(); ++thread) {
+    const auto write = [&](VariableId variable, StatementId id) {
+      writes[variable].push_back({thread, id});
+      writers[variable].insert(thread);
+    };
+    for (const Statement& statement : system.code(thread).statements()) {
+      if (!system.fact(thread, statement).is_alive) continue;
+      const StatementId id = system.code(thread).id_of(statement);
+      for (const VariableId variable : system.flows[thread].reads(id)) readers[variable].insert(thread);
+      for (const VariableId variable : statement.writes()) write(variable, id);
+      if (statement.kind != Statement::Kind::Call) continue;
+      calls[thread].push_back(id);
+      using enum Service;
+      if (std::ranges::count(std::array{SetRelAlarm, SetAbsAlarm, CancelAlarm}, service_of(statement)) == 0) continue;
+      for (const ObjectId object : system.objects(thread, statement)) {
+        const System::AlarmFacts& alarm = system.alarms[object];
+        for (const VariableId variable : {alarm.armed, alarm.rest, alarm.cycle}) write(variable, id);
+      }
+    }
+  }
+}
+
+std::vector<VariableId> kernel_variables_of(const System& system, ThreadId thread, const Statement& call) {
+  using enum Service;
+  const Service service = service_of(call);
+  std::vector<VariableId> variables;
+  if (service == ErrorService || service == ErrorArgument) return {system.last_error.begin(), system.last_error.end()};
+  if ((service == WaitEvent || service == ClearEvent) && system.is(thread, Role::Kind::Task)) {
+    variables = {system.task_of(thread).events, system.task_of(thread).awaited};
+  }
+  for (const ObjectId object : system.objects(thread, call)) {
+    if (service == GetCounterValue) variables.push_back(system.counters[object].value);
+    if (subject_of(service) != Subject::Alarm || service == GetAlarmBase) continue;
+    const System::AlarmFacts& alarm = system.alarms[object];
+    variables.push_back(service == Expire ? alarm.cycle : alarm.armed);
+    if (service == GetAlarm || service == AwaitAlarm) variables.push_back(alarm.rest);
+    if (service == SetAbsAlarm) variables.push_back(system.counters[system.configuration.alarms[object].counter].value);
+  }
+  std::erase(variables, none);
+  return variables;
+}
+
+std::vector<ThreadId> threads_roused_by(const System& system, ThreadId thread, const Statement& call) {
+  using enum Service;
+  const Service service = service_of(call);
+  std::vector<ThreadId> roused;
+  if (service == ShutdownOS) roused.push_back(system.hook(Hook::Shutdown));
+  for (const ObjectId object : system.objects(thread, call)) {
+    if (service == ActivateTask || service == ChainTask || service == SetEvent) {
+      roused.push_back(system.tasks[object].thread);
+    } else if (service == IncrementCounter || service == AwaitAlarm) {
+      roused.push_back(
+          system.counters[service == AwaitAlarm ? system.configuration.alarms[object].counter : object].tick);
+    } else if (service == Raise) {
+      roused.push_back(system.isrs[object].thread);
+    } else if (service == Expire) {
+      const Alarm& alarm = system.configuration.alarms[object];
+      roused.push_back(alarm.action == Alarm::Action::Callback ? system.alarms[object].callback
+                                                               : system.tasks[alarm.task].thread);
+    }
+  }
+  std::erase(roused, none);
+  return roused;
+}
+
+}  // namespace proviso::osek

@@ -1,0 +1,23 @@
+#pragma once
+#include "osek/abstraction/precision.hpp"
+
+namespace proviso::osek {
+
+/// Who uses each variable, the kernel's included. Statements that no run comes to are left out.
+struct Uses {
+  explicit Uses(const System& system);
+
+  /// By variable.
+  std::vector<std::vector<Line>> writes;
+  std::vector<std::set<ThreadId>> readers, writers;
+  /// By thread.
+  std::vector<std::vector<StatementId>> calls;
+};
+
+/// The kernel's variables on which the outcome of a call depends, or which it sets.
+[[nodiscard]] std::vector<VariableId> kernel_variables_of(const System& system, ThreadId thread, const Statement& call);
+
+/// The threads that a call can start or release.
+[[nodiscard]] std::vector<ThreadId> threads_roused_by(const System& system, ThreadId thread, const Statement& call);
+
+}  // namespace proviso::osek

@@ -1,0 +1,34 @@
+#pragma once
+#include "lts/search/search.hpp"
+#include "osek/abstraction/space.hpp"
+#include "program/analysis/path_query.hpp"
+
+namespace proviso::osek {
+
+/// A path of an abstract system, one statement or one step of the kernel at a time.
+struct Counterexample {
+  struct Stride {
+    const Move* move;
+    /// None for a step of the kernel alone.
+    StatementId statement;
+    /// The thread that was current before the move, and where it stood.
+    ThreadId current;
+    LocationId location;
+  };
+
+  /// `path` may have an action more than it has states between, into ERROR. The space must outlive this.
+  Counterexample(const System& system, const Space& space, const lts::Path& path);
+
+  std::vector<Stride> strides;
+  /// By stride.
+  std::vector<Effect> effects;
+  /// By action of the path: its first stride.
+  std::vector<std::size_t> starts;
+
+  /// Without `clocks`, what depends on the number of ticks is taken to be possible.
+  [[nodiscard]] program::PathAnswer ask(const System& system, bool clocks, solver::Queries& queries,
+                                        lts::Budget& budget) const;
+  [[nodiscard]] bool reads_clock(const System& system, std::size_t stride) const;
+};
+
+}  // namespace proviso::osek

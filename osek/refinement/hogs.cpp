@@ -1,0 +1,98 @@
+#include "osek/refinement/hogs.hpp"
+
+#include <algorithm>
+
+#include "lts/reduce/components.hpp"
+
+namespace proviso::osek {
+namespace {
+
+/// The variables of a thread whose values may come from another thread or from the kernel.
+std::set<VariableId> foreign_variables(const Subjects& subjects, ThreadId thread) {
+  const System& system = subjects.system;
+  std::set<VariableId> foreign;
+  const auto is_foreign = [&](VariableId id) {
+    const std::set<ThreadId>& writers = subjects.uses.writers[id];
+    return foreign.contains(id) || writers.size() > (writers.contains(thread) ? 1 : 0);
+  };
+  for (std::size_t before = none; std::exchange(before, foreign.size()) != foreign.size();) {
+    for (const Statement& statement : system.code(thread).statements()) {
+      if (statement.kind == Statement::Kind::Call ||
+          std::ranges::any_of(system.flows[thread].reads(system.code(thread).id_of(statement)), is_foreign)) {
+        foreign.insert(statement.writes().begin(), statement.writes().end());
+      }
+    }
+  }
+  return foreign;
+}
+
+/// The locations from which a statement that closes the loop can be reached without passing its head.
+std::set<LocationId> body_of(const program::Thread& code, const program::Flow& flow, LocationId head) {
+  std::set<LocationId> body{head};
+  for (std::vector<LocationId> open{head}; !open.empty();) {
+    const LocationId location = open.back();
+    open.pop_back();
+    for (const StatementId id : flow.into(location)) {
+      const LocationId source = code.statements()[id].source;
+      if (source >= head && flow.loop_of(source) == flow.loop_of(head) && body.insert(source).second)
+        open.push_back(source);
+    }
+  }
+  return body;
+}
+
+void add_loops(const Subjects& subjects, ThreadId thread, Hogs& hogs) {
+  const System& system = subjects.system;
+  const program::Thread& code = system.code(thread);
+  const program::Flow& flow = system.flows[thread];
+  const std::set<VariableId> foreign = foreign_variables(subjects, thread);
+  for (LocationId head = 0; head < code.exit(); ++head) {
+    const auto is_alive = [&](const Statement& statement) { return system.fact(thread, statement).is_alive; };
+    if (!flow.is_loop_head(head) || std::ranges::none_of(code.from(head), is_alive)) continue;
+    const std::set<LocationId> body = body_of(code, flow, head);
+    // A way out counts if the loop itself changes what it tests, and nothing else does.
+    std::set<VariableId> written;
+    std::vector<StatementId> ways_out;
+    std::set<Service> called;
+    for (const LocationId location : body) {
+      for (const Statement& statement : code.from(location)) {
+        if (!is_alive(statement)) continue;
+        written.insert(statement.writes().begin(), statement.writes().end());
+        if (statement.kind == Statement::Kind::Call) called.insert(service_of(statement));
+        if (!body.contains(statement.target)) ways_out.push_back(code.id_of(statement));
+      }
+    }
+    const auto is_its_own = [&](StatementId id) {
+      return std::ranges::none_of(flow.reads(id), [&](VariableId read) { return foreign.contains(read); }) &&
+             std::ranges::any_of(flow.reads(id), [&](VariableId read) { return written.contains(read); });
+    };
+    if (!ways_out.empty() && std::ranges::all_of(ways_out, is_its_own)) continue;
+    hogs.loops.push_back({thread, code.id_of(code.from(head).front())});
+    if (!called.contains(Service::WaitEvent) || !called.contains(Service::ClearEvent)) hogs.threads.insert(thread);
+  }
+}
+
+}  // namespace
+
+Hogs find_hogs(const Subjects& subjects) {
+  const System& system = subjects.system;
+  Hogs hogs;
+  std::vector<std::vector<lts::Edge>> rouses(system.thread_count());
+  for (ThreadId thread = 0; thread < system.thread_count(); ++thread) {
+    add_loops(subjects, thread, hogs);
+    for (const StatementId id : subjects.uses.calls[thread]) {
+      for (const ThreadId roused : threads_roused_by(system, thread, system.statement(thread, id))) {
+        rouses[thread].push_back({lts::tau, roused});
+      }
+    }
+  }
+  const lts::StrongComponents circles = lts::strong_components(
+      system.thread_count(), [&](lts::StateId thread) { return std::span<const lts::Edge>(rouses[thread]); });
+  for (ThreadId thread = 0; thread < system.thread_count(); ++thread) {
+    const auto stays_in_circle = [&](const lts::Edge& edge) { return circles.of[edge.target] == circles.of[thread]; };
+    if (std::ranges::any_of(rouses[thread], stays_in_circle)) hogs.threads.insert(thread);
+  }
+  return hogs;
+}
+
+}  // namespace proviso::osek

@@ -1,0 +1,162 @@
+// The loop of refinement, and the look at a counterexample. waking.cpp has the part for waiting tasks, and
+// invariants.cpp the one for loops that lemmas do not close.
+#include "osek/refinement/inquiry.hpp"
+
+#include <algorithm>
+
+#include "osek/refinement/lessons.hpp"
+
+namespace proviso::osek {
+
+Precision first_precision(const Subjects& subjects, std::span<const Site> sites) {
+  Precision precision(subjects.system);
+  for (const Site& site : sites) {
+    precision.take_in(site.thread);
+    precision.take_in(site.other);
+    if (site.form != Site::Form::Property) continue;
+    for (const ThreadId thread : subjects.monitors[site.index].threads()) precision.take_in(thread);
+  }
+  precision.close(subjects.system);
+  return precision;
+}
+
+Inquiry::Inquiry(Workshop& shop, const Site& site)
+    : shop_(shop), system_(shop.subjects.system), site_(site), precision_(first_precision(shop.subjects, {&site, 1})) {}
+
+bool Inquiry::advance() {
+  constexpr std::size_t rounds_before_invariants = 10;
+  precision_.close(system_);
+  const bool is_wait = site_.form == Site::Form::Wait;
+  if (!is_wait && data_rounds_ >= rounds_before_invariants) {
+    data_rounds_ = 0;
+    return ask_for_invariants();
+  }
+  const Precision precision = precision_;  // The space must not see it change.
+  Space space(shop_.subjects, {&site_, 1}, precision, shop_.queries, shop_.budget, is_wait);
+  const auto count_values = [&] {
+    for (const auto& entry : precision.setbacks) value_counts_[entry.first] = space.data().value_count(entry.first);
+  };
+  try {
+    return is_wait ? search_for_waking(space) : search_for_failure(space);
+  } catch (...) {
+    count_values();
+    throw;
+  }
+}
+
+void Inquiry::lighten() {
+  constexpr std::size_t few = 8;
+  for (const auto& [id, count] : value_counts_) {
+    const bool is_first_try = precision_.setbacks[id] == 0;
+    if (count > few && is_first_try && id < system_.first_kernel_variable) ++precision_.setbacks[id];
+  }
+}
+
+bool Inquiry::search_for_failure(Space& space) {
+  lts::Search search(space, {.error = true});
+  run_search(search, shop_.budget);
+  if (!search.error()) {
+    shop_.ledger.hold(site_, "cegar");
+    shop_.on_proof({&site_, 1}, precision_);
+    return true;
+  }
+  lts::Path path = search.path_to(search.error()->source);
+  path.actions.push_back(search.error()->fault.action);
+  return examine(space, Counterexample(system_, space, path)) != Finding::Refined;
+}
+
+Inquiry::Finding Inquiry::stuck(std::string reason) {
+  shop_.ledger.give_up(site_, std::move(reason));
+  return Finding::Stuck;
+}
+
+Inquiry::Finding Inquiry::learn(const Space& space, const Counterexample& path, const program::PathAnswer& answer) {
+  const std::size_t lemmas = precision_.lemmas.size();
+  if (!learn_from_clash(system_, path, answer, space.data(), precision_)) {
+    return stuck("a false alarm remains that no refinement rules out");
+  }
+  if (precision_.lemmas.size() > lemmas) ++data_rounds_;
+  return Finding::Refined;
+}
+
+bool Inquiry::take_in_guesses(const Counterexample& path, bool ticks_too) {
+  bool has_grown = false;
+  for (const Counterexample::Stride& stride : path.strides) {
+    const Move& move = *stride.move;
+    for (const ThreadId thread : move.guessed) has_grown = precision_.take_in(thread) || has_grown;
+    if (move.form != Move::Form::StandIn || (!ticks_too && system_.is(move.thread, Role::Kind::Tick))) continue;
+    has_grown = precision_.take_in(move.thread) || has_grown;
+  }
+  return has_grown;
+}
+
+Inquiry::Finding Inquiry::examine(const Space& space, const Counterexample& path) {
+  ++shop_.report.refinements;
+  const program::PathAnswer timed = path.ask(system_, true, shop_.queries, shop_.budget);
+  const auto reads_clock = [&](std::size_t stride) { return path.reads_clock(system_, stride); };
+  const bool is_mistimed = std::ranges::any_of(timed.clash, reads_clock);
+  const program::PathAnswer answer = is_mistimed ? path.ask(system_, false, shop_.queries, shop_.budget) : timed;
+  if (answer.is_feasible == false) return learn(space, path, answer);
+  if (take_in_guesses(path, false)) return Finding::Refined;
+
+  obstacle_.reset();
+  strangers_.clear();
+  meddlers_.clear();
+  const auto stands_in = [](const Counterexample::Stride& stride) { return stride.move->form == Move::Form::StandIn; };
+  const bool is_exact = !is_mistimed && std::ranges::none_of(path.strides, stands_in);
+  // That a task can never be woken is known only of the very state in which the path ends.
+  const bool may_stray = site_.form != Site::Form::Wait;
+  for (const Guide::Timing timing : {Guide::Timing::Exact, Guide::Timing::Hurried, Guide::Timing::Patient}) {
+    if (timing == Guide::Timing::Exact ? !is_exact : is_exact || !may_stray) continue;
+    if (const auto finding = replay(space, path, answer, timing)) return *finding;
+  }
+
+  if (obstacle_ && (precision_.cone[obstacle_->thread] ? precision_.kept.insert(*obstacle_).second
+                                                       : precision_.take_in(obstacle_->thread))) {
+    return Finding::Refined;
+  }
+  const auto take_in_all = [this](const std::set<ThreadId>& threads) {
+    return std::ranges::count_if(threads, [this](ThreadId thread) { return precision_.take_in(thread); }) != 0;
+  };
+  if (take_in_all(meddlers_) || take_in_guesses(path, true)) return Finding::Refined;
+  if (is_mistimed) return learn(space, path, timed);
+  if (take_in_all(strangers_)) return Finding::Refined;
+  return stuck(answer.is_feasible ? "a path to it is feasible, but no run of the application was found that takes it"
+                                  : "Z3 cannot tell whether a path to it is feasible");
+}
+
+std::optional<Inquiry::Finding> Inquiry::replay(const Space& space, const Counterexample& path,
+                                                const program::PathAnswer& answer, Guide::Timing timing) {
+  constexpr int most_tries = 24;
+  Guide::Habits habits;
+  for (int tries = 0; tries < most_tries; ++tries) {
+    Guide guide(shop_.subjects, space, precision_, habits, shop_.budget);
+    const bool has_followed = guide.follow(path, answer.inputs, timing);
+    const Execution& run = guide.run();
+    shop_.ledger.record(run, "cegar");
+    const auto failure = std::ranges::find(run.failures(), site_, &Execution::Failure::site);
+    const bool waits_in_vain = site_.form == Site::Form::Wait && has_followed && guide.is_faithful();
+    if (waits_in_vain || failure != run.failures().end()) {
+      const Statement* doubt = waits_in_vain ? run.approximation(run.current()) : failure->approximation;
+      if (doubt != nullptr) return stuck(shop_.ledger.doubt_of(*doubt));
+      if (waits_in_vain) shop_.ledger.refute(site_, run.script(), "cegar");
+      return Finding::Real;
+    }
+    if (tries == 0) {
+      if (!obstacle_) obstacle_ = guide.obstacle();
+      strangers_.insert(guide.strangers().begin(), guide.strangers().end());
+      meddlers_.insert(guide.meddlers().begin(), guide.meddlers().end());
+    }
+    // Other inputs may get a thread past what stopped it.
+    const auto inputs =
+        guide.obstacle() ? guide.free_inputs().find(guide.obstacle()->thread) : guide.free_inputs().end();
+    if (inputs == guide.free_inputs().end()) break;
+    for (const Statement* input : inputs->second) {
+      if (input != inputs->second.back() && shop_.guesser.below(2) == 0) continue;
+      habits.insert_or_assign(input, shop_.guesser.input(inputs->first, *input));
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace proviso::osek

@@ -1,0 +1,67 @@
+#pragma once
+#include "osek/refinement/guide.hpp"
+#include "osek/refinement/trial.hpp"
+
+namespace proviso::osek {
+
+/// What all the inquiries about one system work with.
+struct Workshop {
+  const Subjects& subjects;
+  solver::Queries& queries;
+  lts::Budget& budget;
+  Ledger& ledger;
+  Guesser& guesser;
+  Report& report;
+  /// Is given each abstraction that proves its sites, once they are entered as holding.
+  std::function<void(std::span<const Site>, const Precision&)> on_proof;
+};
+
+/// Counterexample-guided abstraction refinement, with the kernel in the loop, for one site.
+class Inquiry {
+ public:
+  Inquiry(Workshop& shop, const Site& site);
+
+  /// One round: abstract, search, and then settle the site or refine. Returns whether the inquiry is over. If the
+  /// budget unwinds it, the round can be begun again.
+  bool advance();
+
+  /// After a round that was too large: follows fewer values, if there are such.
+  void lighten();
+
+  [[nodiscard]] const Site& site() const { return site_; }
+
+ private:
+  /// How the look at a path of the abstraction ends.
+  enum class Finding : std::uint8_t { Real, Refined, Stuck };
+
+  [[nodiscard]] bool search_for_failure(Space& space);
+  [[nodiscard]] bool ask_for_invariants();
+  [[nodiscard]] bool search_for_waking(Space& space);
+  [[nodiscard]] bool take_in_for_waiting(const Slice& slice);
+  [[nodiscard]] Finding make_sure(const Space& space, const lts::Path& path, std::size_t first_waking);
+
+  [[nodiscard]] Finding examine(const Space& space, const Counterexample& path);
+  [[nodiscard]] Finding learn(const Space& space, const Counterexample& path, const program::PathAnswer& answer);
+  [[nodiscard]] bool take_in_guesses(const Counterexample& path, bool ticks_too);
+  [[nodiscard]] std::optional<Finding> replay(const Space& space, const Counterexample& path,
+                                              const program::PathAnswer& answer, Guide::Timing timing);
+  [[nodiscard]] Finding stuck(std::string reason);
+
+  Workshop& shop_;
+  const System& system_;
+  Site site_;
+  Precision precision_;
+  std::size_t data_rounds_ = 0;
+  bool has_asked_ = false;
+  /// By followed variable: how many values it had in the last round.
+  std::map<VariableId, std::size_t> value_counts_;
+
+  /// What was in the way of the last replays.
+  std::optional<Line> obstacle_;
+  std::set<ThreadId> strangers_, meddlers_;
+};
+
+/// The precision from which every inquiry about these sites starts.
+[[nodiscard]] Precision first_precision(const Subjects& subjects, std::span<const Site> sites);
+
+}  // namespace proviso::osek

@@ -1,0 +1,107 @@
+// Where lemmas keep coming, a loop needs an invariant that no path shows. The control graph of the abstraction then
+// goes to the solver as one guarded automaton.
+#include <algorithm>
+
+#include "osek/refinement/inquiry.hpp"
+
+namespace proviso::osek {
+namespace {
+
+namespace guarded = lts::guarded;
+
+/// Over the tracked variables. Any other that a step reads is an input of that step.
+class AutomatonMaker {
+ public:
+  AutomatonMaker(const System& system, const Precision& precision) : system_(system), precision_(precision) {}
+
+  void add(const lts::Transition& transition, const Effect& effect) {
+    guarded::Command command{.action = transition.action, .target = transition.target};
+    const auto renamed = [&](const Expr& expression) {
+      return substitute(expression, [&](const Expr& read) {
+        const bool is_input =
+            !precision_.tracked.contains(read.id()) || std::ranges::count(effect.chosen, read.id()) != 0;
+        const VariableId id = number(read.id(), is_input);
+        if (is_input && std::ranges::count(command.inputs, id) == 0) command.inputs.push_back(id);
+        return automaton_.variables[id].read;
+      });
+    };
+    command.guard = renamed(effect.guard);
+    std::vector<program::Update> updates = effect.updates;
+    for (const VariableId chosen : effect.chosen) updates.push_back({chosen, system_.read(chosen)});
+    for (const program::Update& update : updates) {
+      if (!precision_.tracked.contains(update.variable)) continue;
+      const VariableId id = number(update.variable, false);
+      const Expr value = renamed(update.value);
+      command.updates.push_back({id, value});
+      if (value.type().is_array()) continue;
+      const Range range = automaton_.variables[id].read.range();
+      command.guard = command.guard && at_most(Expr::constant(value.type(), range.low), value) &&
+                      at_most(value, Expr::constant(value.type(), range.high));
+    }
+    automaton_.locations[transition.source].commands.push_back(std::move(command));
+  }
+
+  guarded::Automaton automaton_;
+
+ private:
+  VariableId number(VariableId id, bool is_input) {
+    const auto [known, is_new] = numbers_.try_emplace({id, is_input}, automaton_.variables.size());
+    if (!is_new) return known->second;
+    const program::Variable& variable = system_.program.variables[id];
+    const Range range = system_.narrowed(variable.read).range();
+    automaton_.variables.push_back({"v" + std::to_string(known->second),
+                                    Expr::variable(known->second, variable.read.type(), range), variable.initial});
+    return known->second;
+  }
+
+  const System& system_;
+  const Precision& precision_;
+  std::map<std::pair<VariableId, bool>, VariableId> numbers_;
+};
+
+}  // namespace
+
+bool Inquiry::ask_for_invariants() {
+  constexpr std::size_t most_states = 3000;
+  constexpr lts::Work search_work = 1 << 20, query_work = 1 << 20;
+  Precision control = precision_;
+  control.lemmas.clear();
+  std::erase_if(control.setbacks, [](const auto& entry) { return entry.second != 0; });
+  Space space(shop_.subjects, {&site_, 1}, control, shop_.queries, shop_.budget);
+  lts::Search search(space, {.graph = true});
+  if (!shop_.budget.attempt(search_work, [&] { run_search(search, shop_.budget); })) return false;
+  if (search.progress().states > most_states) return false;
+
+  AutomatonMaker maker(system_, control);
+  guarded::Automaton& automaton = maker.automaton_;
+  automaton.locations.resize(search.progress().states);
+  std::vector<lts::Transition> transitions = search.take_transitions();
+  std::ranges::sort(transitions, {}, &lts::Transition::action);
+  for (const lts::Transition& transition : transitions) {
+    const Effect& effect = space.move(transition.action).effect;
+    maker.add(transition, space.data().notices(effect) ? effect : Effect());
+  }
+  const solver::Reachability answer =
+      shop_.queries.reach(automaton, has_asked_ ? solver::Effort::Full : solver::Effort::Brief);
+  has_asked_ = true;
+  ++shop_.report.statistics.reachability_queries;
+  if (answer.invariants) {
+    shop_.ledger.hold(site_, "smt");
+    return true;
+  }
+  if (!answer.run) {
+    shop_.budget.charge(query_work);
+    return false;
+  }
+  lts::Path path;
+  lts::StateId at = 0;
+  for (const guarded::Firing& firing : *answer.run) {
+    const guarded::Command& command = automaton.locations[at].commands[firing.command];
+    path.states.emplace_back(search.state(at), search.state(at) + space.initial().size());
+    path.actions.push_back(command.action);
+    at = command.target;
+  }
+  return examine(space, Counterexample(system_, space, path)) != Finding::Refined;
+}
+
+}  // namespace proviso::osek
