@@ -1,4 +1,6 @@
 #pragma once
+#include <algorithm>
+
 #include <boost/container/small_vector.hpp>
 
 #include "osek/kernel/system.hpp"
