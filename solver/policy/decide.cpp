@@ -12,13 +12,13 @@ void play(const z3::expr_vector& assertions, const Policy& policy, const lts::Li
   const Preset& preset = policy.preset();
   Episode episode(preset, assertions, limits);
   Situation situation(preset, policy.is_plain() ? Observation() : episode.observe(), options.use_clock);
-  const std::uint64_t work_before = options.max_work ? work_done(assertions.ctx()) : 0;
+  const std::uint64_t work_before = options.max_work ? episode.work() : 0;
   while (limits.stop_reason() == nullptr) {
     const std::size_t choice = policy.choose(situation);
     const Action& action = preset.actions[choice];
     Allowance allowance = Allowance::of(action, situation, options.use_clock);
     if (options.max_work) {
-      const std::uint64_t spent = situation.steps() == 0 ? 0 : work_done(assertions.ctx()) - work_before;
+      const std::uint64_t spent = situation.steps() == 0 ? 0 : episode.work() - work_before;
       if (spent >= *options.max_work) {
         decision.reason = "the limit of work was reached";
         return;

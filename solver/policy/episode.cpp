@@ -5,6 +5,8 @@
 #include <new>
 #include <sstream>
 
+#include "solver/policy/small_model.hpp"
+
 namespace proviso::solver {
 namespace {
 
@@ -49,6 +51,10 @@ std::optional<z3::tactic> make_tactic(z3::context& context, const Action& action
   }
 }
 
+bool is_available(z3::context& context, const Action& action) {
+  return action.kind == Action::Kind::Search || action.kind == Action::Kind::Finish || make_tactic(context, action);
+}
+
 std::uint64_t work_done(z3::context& context) {
   const z3::stats statistics = z3::tactic(context, "skip").mk_solver().statistics();
   for (unsigned i = 0; i < statistics.size(); ++i) {
@@ -76,6 +82,8 @@ z3::goal& Episode::goal() {
   return *goal_;
 }
 
+std::uint64_t Episode::work() const { return work_done(assertions_.ctx()) + search_work_; }
+
 Observation Episode::observe() {
   Observation observation{take_census(goal())};
   if (preset_.follows_paper) observation.probes = paper_probes(goal(), observation.census);
@@ -85,6 +93,7 @@ Observation Episode::observe() {
 Outcome Episode::apply(const Action& action, const Allowance& allowance) {
   try {
     if (action.kind == Action::Kind::Finish) return finish(allowance);
+    if (action.kind == Action::Kind::Search) return search(allowance);
     const auto tactic = make_tactic(assertions_.ctx(), action);
     if (!tactic) return Outcome::Missing;
     if (action.kind == Action::Kind::Rewrite) return rewrite(*tactic, allowance);
@@ -123,6 +132,16 @@ Outcome Episode::solve(z3::solver solver, bool on_original, const Allowance& all
     default:
       return fail(solver.reason_unknown());
   }
+}
+
+Outcome Episode::search(const Allowance& allowance) {
+  const Seconds began = cpu_time();
+  const SmallModel found = find_small_model(goal(), [&](std::uint64_t work) {
+    return (allowance.work != 0 && work >= allowance.work) || limits_.stop_reason() != nullptr ||
+           (allowance.time && cpu_time() - began >= *allowance.time);
+  });
+  search_work_ += found.work;
+  return found.model ? accept(goal().convert_model(*found.model), allowance) : fail("no model was in reach");
 }
 
 Outcome Episode::finish(const Allowance& allowance) {

@@ -32,6 +32,8 @@ class Episode {
   [[nodiscard]] const z3::model& model() const { return *model_; }
   /// After Outcome::Failed.
   [[nodiscard]] const std::string& failure() const { return failure_; }
+  /// Z3's resource counter, and the work of the searches that bypass Z3.
+  [[nodiscard]] std::uint64_t work() const;
   /// The time that went into evaluating models.
   [[nodiscard]] Seconds checking_time() const { return checking_time_; }
 
@@ -39,6 +41,7 @@ class Episode {
   z3::goal& goal();
   Outcome rewrite(const z3::tactic& tactic, const Allowance& allowance);
   Outcome solve(z3::solver solver, bool on_original, const Allowance& allowance);
+  Outcome search(const Allowance& allowance);
   Outcome finish(const Allowance& allowance);
   Outcome accept(const z3::model& model, const Allowance& allowance);
   Outcome fail(std::string reason);
@@ -51,11 +54,15 @@ class Episode {
   std::optional<z3::model> model_;
   std::string failure_;
   Seconds checking_time_{};
+  std::uint64_t search_work_ = 0;
   Watchdog watchdog_;
 };
 
 /// The action's tactics in sequence, or nothing if this version of Z3 lacks a tactic or a parameter.
 [[nodiscard]] std::optional<z3::tactic> make_tactic(z3::context& context, const Action& action);
+
+/// Whether this version of Z3 has all that the action needs.
+[[nodiscard]] bool is_available(z3::context& context, const Action& action);
 
 /// Z3's resource counter: all the work done in the context so far.
 [[nodiscard]] std::uint64_t work_done(z3::context& context);

@@ -1,5 +1,7 @@
 #include "solver/policy/policy_file.hpp"
 
+#include <limits>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -9,6 +11,7 @@ namespace proviso::solver {
 namespace {
 
 constexpr unsigned policy_version = 1;
+constexpr std::string_view other_actions = "the policy was trained with other actions";
 
 Perceptron::Layer read_layer(WordReader& reader, std::size_t inputs) {
   constexpr std::size_t widest_layer = 1 << 12;
@@ -19,6 +22,31 @@ Perceptron::Layer read_layer(WordReader& reader, std::size_t inputs) {
   for (std::size_t i = 0; i < inputs * outputs; ++i) layer.weights.push_back(reader.number<float>());
   for (std::size_t i = 0; i < outputs; ++i) layer.biases.push_back(reader.number<float>());
   return layer;
+}
+
+/// Returns how many of the preset's newest actions the policy was trained without.
+std::size_t read_actions(WordReader& reader, const Preset& preset) {
+  for (std::size_t index = 0; index < preset.finish(); ++index) {
+    const std::string_view name = reader.word();
+    if (name == preset.actions.back().name && !preset.follows_paper) return preset.finish() - index;
+    if (name == preset.actions[index].name) continue;
+    reader.fail(fmt::format("expected '{}': {}", preset.actions[index].name, other_actions));
+  }
+  reader.expect(preset.actions.back().name, other_actions);
+  return 0;
+}
+
+/// Widens an older network so that it chooses as it did: it ignores whether the new actions are closed, which the last
+/// inputs say, and values them below all others.
+void add_unused_actions(Perceptron& network, std::size_t count) {
+  Perceptron::Layer& first = network.layers.front();
+  first.weights.resize(first.weights.size() + count * first.biases.size());
+  auto& [weights, biases] = network.layers.back();
+  const std::size_t outputs = biases.size();
+  for (std::size_t end = weights.size(); end > 0; end -= outputs) {
+    weights.insert(weights.begin() + static_cast<std::ptrdiff_t>(end - 1), count, 0);
+  }
+  biases.insert(biases.end() - 1, count, std::numeric_limits<float>::lowest());
 }
 
 }  // namespace
@@ -43,15 +71,17 @@ Policy parse_policy(const lts::Source& source) {
   const Preset* preset = Preset::named(reader.word());
   if (preset == nullptr) reader.fail("expected 'default' or 'paper'");
   reader.expect("actions");
-  for (const Action& action : preset->actions) reader.expect(action.name, "the policy was trained with other actions");
-  reader.expect("layers", "the policy was trained with other actions");
+  const std::size_t lacking = read_actions(reader, *preset);
+  reader.expect("layers", other_actions);
   Perceptron network;
-  std::size_t width = Situation::input_size(*preset);
+  std::size_t width = Situation::input_size(*preset) - lacking;
   for (auto layers = reader.number<std::size_t>(); layers > 0; --layers) {
     width = network.layers.emplace_back(read_layer(reader, width)).biases.size();
   }
-  if (width != preset->actions.size()) reader.fail("the last layer must have one output for each action");
+  if (width != preset->actions.size() - lacking || network.layers.empty())
+    reader.fail("the last layer must have one output for each action");
   if (!reader.word().empty()) reader.fail("expected the end of the file");
+  add_unused_actions(network, lacking);
   return Policy::learned(*preset, std::move(network));
 }
 

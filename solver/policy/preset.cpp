@@ -34,6 +34,7 @@ Preset make_standard_preset() {
   add({1, 4},
       {.name = "local-search", .kind = FindModel, .tactics = "sls-smt", .domain = Discrete, .needs_clock = true});
   add({8, 64}, {"bit-blast", Solve, "simplify; max-bv-sharing; bit-blast; aig; sat", BitVectors});
+  add({1, 8, 64}, {"box-search", Search, "box-search", NonlinearIntegers});
   preset.actions.push_back({"plain", Finish});
   return preset;
 }

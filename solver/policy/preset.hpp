@@ -16,6 +16,7 @@ struct Action {
     Rewrite,    ///< Replaces the goal by an equisatisfiable one, which may be trivial.
     Solve,      ///< Decides the goal within a budget, or leaves it as it was.
     FindModel,  ///< As Solve, but it searches only a part of the space, so its `unsat` means nothing.
+    Search,     ///< As FindModel, but by find_small_model instead of Z3's tactics.
     Finish,     ///< Z3's default solver, without a budget.
   };
 
@@ -35,7 +36,7 @@ struct Action {
 /// The rules of the game that a policy plays: what it sees, what it may do, and for how long.
 struct Preset {
   std::string name;
-  /// The last action, and no other, is of kind Finish.
+  /// The last action, and no other, is of kind Finish. New ones go just before it, so that older policies load.
   std::vector<Action> actions;
   std::uint32_t max_steps = 0;
   std::uint32_t max_rewrites = 0;

@@ -52,16 +52,21 @@ class Term:
 
 class Termination:
     """Is there a linear polynomial interpretation under which a random set of dependency pairs decreases, one of
-    them strictly, and no usable rule increases? A 0-1 unknown says whether a function's rules are usable."""
+    them strictly, and no usable rule increases? A 0-1 unknown says whether a function's rules are usable.
 
-    def __init__(self, rng: random.Random) -> None:
+    Most such problems are solved by ignoring nearly every argument. A tight one has no such way out: its terms grow
+    more, and a share of its coefficients must be positive, as when a prover needs a monotone order."""
+
+    def __init__(self, rng: random.Random, is_tight: bool, scale: int) -> None:
         self.rng = rng
+        self.is_tight = is_tight
+        self.scale = scale
         arities = rng.choice([[1], [1, 1, 2], [1, 2, 2], [1, 2, 2, 3]])
         self.constructors = {f"c{i}": rng.choice(arities) for i in range(rng.randint(1, 4))}
         self.constants = [f"k{i}" for i in range(rng.randint(1, 3))]
-        self.functions = {f"f{i}": rng.choice(arities) for i in range(rng.choice([1, 2, 2, 3, 4, 5, 7, 10]))}
+        self.functions = {f"f{i}": rng.choice(arities) for i in range(scale * rng.choice([1, 2, 2, 3, 4, 5, 7, 10]))}
         self.marked = {f"F{i}": rng.choice(arities) for i in range(rng.choice([1, 1, 2, 3, 5]))}
-        self.growth = rng.choice([0.15, 0.3, 0.5, 0.7])
+        self.growth = rng.choice([0.3, 0.4, 0.5, 0.7] if is_tight else [0.15, 0.3, 0.5, 0.7])
         self.depth = rng.choice([2, 2, 3])
         self.fresh = itertools.count()
         self.unknowns: defaultdict[tuple[str, int], str] = defaultdict(lambda: f"a{len(self.unknowns)}")
@@ -115,7 +120,7 @@ class Termination:
             self.mark_usable(argument, (*path, self.unknowns[term.head, place]))
 
     def formula(self) -> str:
-        gaps = [self.orient(*self.pair(), ()) for _ in range(self.rng.choice([1, 1, 2, 3, 4, 6, 10, 16]))]
+        gaps = [self.orient(*self.pair(), ()) for _ in range(self.scale * self.rng.choice([1, 1, 2, 3, 4, 6, 10, 16]))]
         for head, arity in self.functions.items():
             for _ in range(self.rng.randint(1, 4)):
                 left = self.left_side(head, arity)
@@ -128,12 +133,16 @@ class Termination:
         flags = ["u" + head for head in self.functions]
         names = flags + list(self.unknowns.values())
         bounds = [f"(>= 1 {name})" for name in flags] + [f"(>= {name} 0)" for name in names]
+        if self.is_tight:
+            share = self.rng.choice([0.1, 0.3, 0.6, 1])
+            coefficients = [name for (_, place), name in self.unknowns.items() if place > 0]
+            bounds += [f"(> {name} 0)" for name in coefficients if self.rng.random() < share]
         conjuncts = list(dict.fromkeys(self.constraints + bounds))
         return script("QF_NIA", dict.fromkeys(names, "Int"), [join("and", conjuncts, "true")])
 
 
-def termination(rng: random.Random) -> str:
-    while len(text := Termination(rng).formula()) > 60_000:
+def termination(rng: random.Random, is_tight: bool = False, scale: int = 1) -> str:
+    while len(text := Termination(rng, is_tight, scale).formula()) > 60_000 * scale:
         pass
     return text
 
@@ -194,6 +203,8 @@ def unrolling(theory: Theory, rng: random.Random) -> str:
 
 FAMILIES: dict[str, Callable[[random.Random], str]] = {
     "termination": termination,
+    "tight-termination": partial(termination, is_tight=True),
+    "large-termination": partial(termination, scale=5),
     "unrolling": partial(unrolling, BITS),
     "integer-unrolling": partial(unrolling, INTEGERS),
 }

@@ -49,7 +49,7 @@ Laboratory::Laboratory(const Preset& preset, double time_limit, Memo& memo, cons
   for (std::size_t index = 0; index < preset.actions.size(); ++index) {
     const Action& action = preset.actions[index];
     action_digests_.push_back(digest_of(fmt::format("{} {}", action.tactics, action.effort)));
-    if (index != preset.finish() && !make_tactic(context, action)) missing_ |= just(index);
+    if (!is_available(context, action)) missing_ |= just(index);
   }
 }
 
@@ -114,7 +114,7 @@ Measurement Laboratory::run(const Formula& formula, std::span<const std::size_t>
   Bench& bench = prepare(formula, rewrites);
   Allowance allowance = Allowance::of(action, situation, true);
   allowance.time = std::min(allowance.time.value_or(Seconds::max()), Seconds(time_limit_));
-  const std::uint64_t work_before = work_done(bench.context);
+  const std::uint64_t work_before = bench.episode->work();
   const Seconds began = cpu_time();
   Measurement measured{bench.episode->apply(action, allowance)};
   const Seconds acting_time = cpu_time() - began;
@@ -122,7 +122,7 @@ Measurement Laboratory::run(const Formula& formula, std::span<const std::size_t>
   if (acting_time.count() >= time_limit_) measured.outcome = Outcome::Failed;
   if (measured.outcome == Outcome::Rewritten) measured.next = bench.episode->observe();
   measured.seconds = (cpu_time() - began).count();
-  measured.work = work_done(bench.context) - work_before;
+  measured.work = bench.episode->work() - work_before;
   if (measured.outcome == Outcome::Rewritten) {
     bench.rewrites.push_back(&action - preset_.actions.data());
   } else if (acting_time.count() >= time_limit_ || !preset_.follows_paper) {

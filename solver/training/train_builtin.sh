@@ -6,7 +6,7 @@ export LC_ALL=C
 public=${1:?the folder of public formulas} work=${2:?a folder to work in}
 proviso=${PROVISO:-./run} models=${MODELS:-models}
 
-solver/training/generate.py "$work/termination" --termination 240
+solver/training/generate.py "$work/termination" --termination 120 --tight-termination 70 --large-termination 16
 solver/training/generate.py "$work/unrolling" --unrolling 60 --integer-unrolling 80
 
 # The other shipped models are left out, so that their queries can measure the policy.
@@ -21,5 +21,5 @@ for folder in "$work"/dumped/*; do
   for ((i = 0; i < ${#files[@]}; i += ${#files[@]} / 50 + 1)); do cp "${files[i]}" "$work/queries"; done
 done
 
-"$proviso" train "$public"/*/train "$work"/{termination,unrolling,queries} --episodes 60000 --best-fixed \
+"$proviso" train "$public"/*/train "$work"/{termination,unrolling,queries} --episodes 60000 \
   -o "$work/builtin.policy"

@@ -7,7 +7,13 @@ namespace proviso::testing {
 namespace {
 
 TEST(SymbolicCommands, PathAndReachabilityQueriesGoThroughThePolicy) {
-  for (const std::string model : {"tank", "ledger"}) {
+  // The checker's budgets count work, not time. So the queries depend on Z3's models, and on nothing else.
+  const Scratch scratch;
+  const auto version = run_proviso("solve " + scratch.write("version.smt2", "(get-info :version)"));
+  ASSERT_EQ(version.status, 0) << version.err;
+  const bool is_pinned = version.out.find(" 5.1.0") != std::string::npos;
+  const std::map<std::string, std::vector<int>> pinned{{"tank", {29, 6, 35, 105}}, {"ledger", {3, 3, 6, 23}}};
+  for (const auto& [model, counts] : pinned) {
     const auto run = run_proviso("check --json models/" + model + ".lts");
     ASSERT_EQ(run.status, 0) << run.out << run.err;
     const nlohmann::json statistics = nlohmann::json::parse(run.out).at("statistics");
@@ -16,6 +22,10 @@ TEST(SymbolicCommands, PathAndReachabilityQueriesGoThroughThePolicy) {
     EXPECT_GT(reachability, 0) << model;
     EXPECT_GE(statistics.at("policy_queries"), path + reachability);
     EXPECT_GT(statistics.at("solver_calls"), statistics.at("policy_queries"));
+    if (!is_pinned) continue;
+    EXPECT_EQ((std::vector<int>{path, reachability, statistics.at("policy_queries"), statistics.at("solver_calls")}),
+              counts)
+        << model;
   }
 }
 

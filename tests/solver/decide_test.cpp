@@ -41,7 +41,7 @@ TEST_F(Decide, GivesValuesToVariablesThatARewriteRemoved) {
 TEST_F(Decide, NeverTrustsUnsatFromANarrowedSearch) {
   const auto assertions = parse(R"((declare-const x Int) (declare-const y Int) (declare-const z Int)
     (assert (> z 2)) (assert (> y (* z z))) (assert (> x (* y y))))");
-  for (const char* narrow : {"nla2bv/8", "small-values/2"}) {
+  for (const char* narrow : {"nla2bv/8", "small-values/2", "box-search/1"}) {
     const Decision decision = decide(assertions, strategy({narrow}), limits);
     EXPECT_EQ(decision.answer, Answer::Sat) << narrow;
     EXPECT_EQ(decision.actions, (Names{narrow, "plain"}));

@@ -8,6 +8,7 @@
 
 #include "solver/policy/episode.hpp"
 #include "solver/policy/policy_file.hpp"
+#include "tests/support/files.hpp"
 
 namespace proviso::solver {
 namespace {
@@ -89,11 +90,11 @@ TEST(Actions, ThoseThatZ3LacksAreMissing) {
 
 TEST(Actions, NoneIsMisspelt) {
   z3::context context;
-  const std::set<std::string> version_bound{
-      "brown/1", "brown/8", "local-search/1", "local-search/4", "aig+aig_per_assertion", "plain"};
+  const std::set<std::string> version_bound{"brown/1", "brown/8", "local-search/1", "local-search/4",
+                                            "aig+aig_per_assertion"};
   for (const Preset* preset : {&Preset::standard(), &Preset::paper()}) {
     for (const Action& action : preset->actions) {
-      EXPECT_TRUE(version_bound.contains(action.name) || make_tactic(context, action)) << action.name;
+      EXPECT_TRUE(version_bound.contains(action.name) || is_available(context, action)) << action.name;
     }
   }
 }
@@ -115,7 +116,30 @@ TEST(PolicyFile, ReadsBackAndPicksTheBestLegalAction) {
   const Preset& preset = Preset::standard();
   const Policy policy = parse_policy({"p", policy_text(preset, rising_network(preset))});
   EXPECT_EQ(policy.choose({preset, observation_of(bit_vector_script), true}), index_of(preset, "bit-blast/64"));
-  EXPECT_EQ(policy.choose({preset, observation_of(nonlinear_script), false}), index_of(preset, "nla2bv/8"));
+  EXPECT_EQ(policy.choose({preset, observation_of(nonlinear_script), false}), index_of(preset, "box-search/64"));
+}
+
+TEST(PolicyFile, OneThatLacksTheNewestActionsChoosesAsItDid) {
+  const auto file = testing::source_path("tests/solver/stored/before_box_search.policy");
+  const Policy policy = parse_policy({"p", testing::read_text(file)});
+  const Preset& preset = policy.preset();
+  z3::context context;
+  const lts::Limits limits;
+  Episode episode(preset, context.parse_string(R"((declare-const x Int) (declare-const y Int) (declare-const z Int)
+    (assert (= (+ (* x x x) (* y y y) (* z z z)) 33)))"),
+                  limits);
+  std::vector<std::string> taken;
+  for (Situation situation(preset, episode.observe(), true); situation.steps() < preset.max_steps;) {
+    const std::size_t choice = policy.choose(situation);
+    const Action& action = preset.actions[choice];
+    taken.push_back(action.name);
+    situation.record(choice);
+    if (action.kind != Action::Kind::Rewrite) continue;
+    ASSERT_EQ(episode.apply(action, {}), Outcome::Rewritten);
+    situation.observe(episode.observe());
+  }
+  EXPECT_EQ(taken, (std::vector<std::string>{"brown/1", "brown/8", "substitute", "nlsat/1", "qfnra-nlsat/16", "smt/64",
+                                             "small-values/16"}));
 }
 
 TEST(PolicyFile, SaysWhereItIsWrong) {
