@@ -1,6 +1,9 @@
 proviso_library(cli FOLDERS commands report report/html simulate
                 LINK proviso::agreason proviso::solver nlohmann_json::nlohmann_json CLI11::CLI11)
 target_compile_definitions(proviso_cli PRIVATE PROVISO_VERSION="${PROJECT_VERSION}")
+if(PROVISO_CLANG)
+  target_link_libraries(proviso_cli PUBLIC proviso::osek)
+endif()
 
 find_program(PROVISO_DOT dot DOC "Graphviz's dot, for when it is not on PATH")
 set_property(SOURCE graphviz.cpp PROPERTY COMPILE_DEFINITIONS PROVISO_DOT="${PROVISO_DOT}")

@@ -4,7 +4,7 @@
 : "${root:?}" "${build:?}"
 
 debian_packages=(g++ cmake ninja-build libboost1.81-dev libfmt-dev libgtest-dev libcli11-dev nlohmann-json3-dev
-  libz3-dev libtorch-dev graphviz)
+  libz3-dev libtorch-dev graphviz libclang-19-dev llvm-19-dev libzstd-dev zlib1g-dev)
 
 install_debian() {
   local package missing=() as_root=()

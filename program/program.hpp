@@ -52,6 +52,9 @@ struct Variable {
   /// Declared _Atomic, so its accesses never race.
   bool is_atomic = false;
   Place place;
+  /// Nothing writes it. Each thread that reads a constant has its own copy.
+  bool is_const = false;
+  bool is_bool = false;
 };
 
 /// Why a statement chooses a value.

@@ -51,6 +51,9 @@ struct LinkOptions {
   std::vector<std::string> primitives;
   /// What the user knows of the results of undefined functions, and of variables that nothing defines.
   std::map<std::string, Range> ranges;
+  /// The entries are looked at alone: global pointers may have been set elsewhere, and every condition that reads a
+  /// variable gets its branches, even if constants decide it.
+  bool is_open = false;
 };
 
 /// Parsed C files. Both steps throw lts::InputError.

@@ -1,0 +1,24 @@
+#pragma once
+#include <filesystem>
+
+#include "program/sources.hpp"
+
+namespace proviso::program {
+
+/// One file, and how Clang's front end is to read it.
+struct Compilation {
+  std::string file;
+  std::string target;
+  std::vector<std::string> flags;
+  /// Whatever the target's default is.
+  bool is_char_signed = false;
+};
+
+/// Keeps what bears on the meaning of the code from a compiler's command line, run in `folder`.
+[[nodiscard]] Compilation compilation_of(const std::filesystem::path& folder, const std::string& file,
+                                         const std::vector<std::string>& command);
+
+/// All files with their full flags. `recorded` comes from a compilation database. Throws lts::InputError.
+[[nodiscard]] std::vector<Compilation> plan(const BuildOptions& options, const std::vector<Compilation>& recorded);
+
+}  // namespace proviso::program

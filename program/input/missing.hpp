@@ -1,0 +1,31 @@
+#pragma once
+#include <map>
+#include <set>
+
+#include "program/sources.hpp"
+
+namespace proviso::program {
+
+/// The headers and names that the files use and nothing provides.
+class Missing {
+ public:
+  enum class Kind : std::uint8_t { Header, Type, Value };
+
+  /// Only the first use of each is kept.
+  void add(Kind kind, const std::string& name, lts::Diagnostic use) { uses_.try_emplace({kind, name}, std::move(use)); }
+  [[nodiscard]] bool empty() const { return uses_.empty(); }
+  [[nodiscard]] std::set<std::string> headers() const;
+
+  /// The macro that, if it is defined, lets the files go without a header.
+  [[nodiscard]] static std::string waiver_of(const std::string& header);
+
+  /// Throws what is missing, followed by the first of the other errors, unless there is nothing to tell.
+  void throw_if_any(std::vector<lts::Diagnostic> others) const;
+
+ private:
+  [[nodiscard]] std::string starter_header() const;
+
+  std::map<std::pair<Kind, std::string>, lts::Diagnostic> uses_;
+};
+
+}  // namespace proviso::program

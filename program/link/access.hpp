@@ -1,0 +1,92 @@
+#pragma once
+#include "program/link/builder.hpp"
+#include "program/link/objects.hpp"
+#include "program/link/trust.hpp"
+#include "program/sources.hpp"
+
+namespace proviso::program {
+
+/// Turns accesses to memory into statements on variables, for one thread.
+class Access {
+ public:
+  Access(const tree::Tree& tree, const LinkOptions& options, Objects& objects, Builder& builder, Trust& trust,
+         std::optional<ThreadId> thread)
+      : tree_(tree), options_(options), objects_(objects), builder_(builder), trust_(trust), thread_(thread) {}
+
+  /// Of scalars. `text` is the access as written.
+  [[nodiscard]] Value load(const Value& address, const tree::CType& type, std::string_view text);
+  void store(const Value& address, const tree::CType& type, const Value& value, std::string_view text);
+
+  /// Of any type. Copying to a lower address is right even if the two overlap, provided that the type has one leaf.
+  void copy(const Value& to, const Value& from, const tree::CType& type, std::string_view text);
+  void fill(const Value& to, const tree::CType& type, const Expr& byte, std::string_view text);
+  /// Runs `body` for each index below `count`.
+  void repeat(const Expr& count, const std::function<void(const Value::Term&)>& body);
+
+  /// Gives all of an object any contents.
+  void scramble(ObjectId object, Choice choice);
+  /// What undefined code may do to the objects that have escaped.
+  void clobber(const std::string& by, Choice choice = Choice::Clobber);
+
+  [[nodiscard]] Value convert(const Value& value, const tree::CType& from, const tree::CType& to);
+  /// A new value. That of an Input keeps to the range that the user gave for `name`.
+  [[nodiscard]] Value any(const tree::CType& type, Choice choice, const std::string& text,
+                          const std::string& name = {});
+  /// The same value in terms of temporaries, so that no assignment changes it; or so that no call does.
+  [[nodiscard]] Value frozen(Value value) { return saved(std::move(value), &Objects::is_frozen); }
+  [[nodiscard]] Value held(Value value) { return saved(std::move(value), &Objects::is_stable); }
+
+  /// The calls that have begun and not ended. The locals of others are gone.
+  std::set<ContextId> active;
+
+ private:
+  /// One cell that an address may lie in.
+  struct Hit {
+    Expr condition;
+    Slot slot;
+    Expr index;
+    /// Within the cell.
+    Expr byte;
+  };
+  struct Hits {
+    std::vector<Hit> cells;
+    /// The access may straddle cells, and must be made byte by byte.
+    bool is_ragged = false;
+  };
+  using Visit = std::function<void(const Hit*)>;
+
+  [[nodiscard]] Hits locate(const Value& address, std::int64_t size);
+  [[nodiscard]] std::optional<Hit> locate_directly(const Value& address, const Target& target, std::int64_t size);
+  [[nodiscard]] Hit hit(const Value& address, const Target& target, Slot slot, const Landing& landing,
+                        std::int64_t size, bool is_only_target);
+  /// Checks the address, and runs `visit` for each case; with null for memory that is not the program's.
+  void for_each_case(const Value& address, const Hits& hits, std::string_view text, const Visit& visit);
+  [[nodiscard]] bool exists(const Object& object) const;
+
+  [[nodiscard]] Value read(const Hit& hit, const tree::CType& type, std::string_view text);
+  void write(const Hit& hit, const tree::CType& type, const Value& value, std::string_view text);
+  [[nodiscard]] Value read_cell(const Hit& hit, std::string_view text);
+  void write_cell(const Hit& hit, const Value& value);
+  [[nodiscard]] Expr shift_of(const Expr& byte, std::int64_t size, std::int64_t whole) const;
+  [[nodiscard]] Value to_bits(const Value& value, const tree::CType& type);
+  [[nodiscard]] Value from_bits(const Value& bits, const tree::CType& type);
+
+  /// The array variable that is exactly `leaf` at `address`, if no other thread can see it half written.
+  [[nodiscard]] std::optional<Slot> whole_array(const Value& address, const Leaf& leaf);
+  void for_each_cell(const Leaf& leaf, std::size_t dimension, const std::vector<Value>& addresses,
+                     const std::function<void(const std::vector<Value>&)>& body);
+  [[nodiscard]] Value saved(Value value, bool (Objects::*is_safe)(const Expr&) const);
+
+  const tree::Tree& tree_;
+  const LinkOptions& options_;
+  Objects& objects_;
+  Builder& builder_;
+  Trust& trust_;
+  /// None while static initialisers are run.
+  std::optional<ThreadId> thread_;
+};
+
+/// Source text on one line, cut short if it is long.
+[[nodiscard]] std::string one_line(std::string_view text);
+
+}  // namespace proviso::program

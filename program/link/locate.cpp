@@ -1,0 +1,182 @@
+#include <algorithm>
+
+#include "program/link/access.hpp"
+
+namespace proviso::program {
+namespace {
+
+Integer floor_quotient(Integer a, Integer b) { return (a - (a % b + b) % b) / b; }
+
+/// `constant` plus the terms, in units of `stride`.
+struct Digit {
+  Integer constant = 0;
+  std::vector<Value::Term> terms;
+
+  [[nodiscard]] Range range() const {
+    Range sum{constant, constant};
+    for (const Value::Term& term : terms) {
+      sum.low += (term.stride < 0 ? term.range.high : term.range.low) * term.stride;
+      sum.high += (term.stride < 0 ? term.range.low : term.range.high) * term.stride;
+    }
+    return sum;
+  }
+
+  [[nodiscard]] Expr in(Type type) const {
+    Expr sum = Expr::constant(type, 0);
+    for (const Value::Term& term : terms) {
+      const Expr product = computed(Op::Multiply, converted(type, term.index), term.stride);
+      sum = sum.is_false() ? product : Expr::make(Op::Add, {sum, product});
+    }
+    return computed(constant < 0 ? Op::Subtract : Op::Add, sum, constant < 0 ? -constant : constant);
+  }
+
+  [[nodiscard]] Expr is_in(Range allowed) const {
+    if (allowed.holds(range())) return {};
+    if (terms.size() != 1 || terms.front().stride != 1) return lies_in(in(lts::guarded::int64), allowed);
+    return lies_in(terms.front().index, {allowed.low - constant, allowed.high - constant});
+  }
+};
+
+/// The index of a cell, given its indices in the outer dimensions and in one more.
+Expr appended(const Expr& outer, std::int64_t count, const Expr& inner) {
+  return outer.is_false() ? inner : Expr::make(Op::Add, {computed(Op::Multiply, outer, count), inner});
+}
+
+}  // namespace
+
+bool Access::exists(const Object& object) const {
+  return !object.context || object.thread != thread_ || active.contains(*object.context);
+}
+
+std::optional<Access::Hit> Access::locate_directly(const Value& address, const Target& target, std::int64_t size) {
+  const Layout& layout = *objects_[target.object].layout;
+  const Integer start = address.number.value() - base_of(target.object) + address.offset;
+  const auto can_land = [&](const Leaf& leaf) {
+    return leaf.offset < target.end && leaf.end() > target.begin && landing(leaf, target.offset, target.stride);
+  };
+  const bool is_only_leaf = std::ranges::count_if(layout, can_land) == 1;
+  const bool keeps_to_window = Range{target.begin, target.end - size}.holds(Digit{start, address.terms}.range());
+  for (std::uint32_t number = 0; number < layout.size(); ++number) {
+    const Leaf& leaf = layout[number];
+    if (!leaf.is_array() || !can_land(leaf)) continue;
+    const bool may_check = is_only_leaf && leaf.dimensions.size() == 1;
+    Hit result{{}, {target.object, number}, Expr::constant(index_type, 0)};
+    Integer rest = start - leaf.offset;
+    std::vector<Value::Term> terms = address.terms;
+    bool fits = keeps_to_window || may_check;
+    for (const auto [count, stride] : leaf.dimensions) {
+      Digit digit{floor_quotient(rest, stride)};
+      rest -= digit.constant * stride;
+      std::erase_if(terms, [&, unit = stride](const Value::Term& term) {
+        if (term.stride % unit == 0) digit.terms.push_back({term.index, term.range, term.stride / unit});
+        return term.stride % unit == 0;
+      });
+      if (may_check) {
+        const Integer first = leaf.offset + rest;
+        result.condition =
+            digit.is_in({std::max<Integer>(0, -floor_quotient(first - target.begin, stride)),
+                         std::min<Integer>(count - 1, floor_quotient(target.end - size - first, stride))});
+      } else {
+        fits = fits && Range{0, count - 1}.holds(digit.range());
+      }
+      result.index = appended(result.index, count, digit.in(index_type));
+    }
+    result.byte = Expr::constant(index_type, rest);
+    if (fits && terms.empty() && rest + size <= leaf.type->size) return result;
+  }
+  return std::nullopt;
+}
+
+Access::Hit Access::hit(const Value& address, const Target& target, Slot slot, const Landing& landing,
+                        std::int64_t size, bool is_only_target) {
+  const Leaf& leaf = objects_.leaf(slot);
+  const Integer base = base_of(target.object);
+  const Expr sum = address.sum();
+  Range offsets{std::max(target.begin, leaf.offset), std::min(target.end - size, leaf.end() - 1)};
+  if (target.stride == 0) offsets = {target.offset, target.offset};
+  if (!leaf.is_array() && landing.byte) {
+    const Range only{leaf.offset + *landing.byte, leaf.offset + *landing.byte};
+    offsets = offsets.holds(only) ? only : Range{1, 0};
+  }
+  Hit result{lies_in(sum, {base + offsets.low, base + offsets.high}), slot, Expr::constant(index_type, 0)};
+  Expr rest = offsets.size() == 1 ? Expr::constant(index_type, offsets.low) : converted(index_type, sum);
+  rest = computed(Op::Subtract, rest, leaf.offset);
+  // With two targets in one object, the address need not have the stride of this one.
+  const bool is_certain = landing.is_certain && is_only_target;
+  for (const Leaf::Dimension& dimension : leaf.dimensions) {
+    const Expr digit = computed(Op::Divide, rest, dimension.stride);
+    if (!is_certain && &dimension != &leaf.dimensions.front()) {
+      result.condition = result.condition && lies_in(digit, {0, dimension.count - 1});
+    }
+    result.index = appended(result.index, dimension.count, digit);
+    rest = computed(Op::Remainder, rest, dimension.stride);
+  }
+  const Range bytes = landing.byte ? Range{*landing.byte, *landing.byte} : Range{0, leaf.type->size - 1};
+  if (!is_certain && leaf.is_array()) result.condition = result.condition && lies_in(rest, bytes);
+  result.byte = landing.byte ? Expr::constant(index_type, *landing.byte) : rest;
+  return result;
+}
+
+Access::Hits Access::locate(const Value& address, std::int64_t size) {
+  Hits hits;
+  for (Target target : address.targets) {
+    const Object& object = objects_[target.object];
+    if (object.facts.empty() || !exists(object)) continue;
+    const bool is_only_target = std::ranges::count(address.targets, target.object, &Target::object) == 1;
+    if (address.number.is_constant()) {
+      const Integer start = address.number.value() - base_of(target.object) + address.offset;
+      if (start >= base_of(1) / 2 || start < -base_of(1) / 2) continue;
+      if (address.terms.empty()) {
+        target.offset = static_cast<std::int64_t>(start);
+        target.stride = 0;
+      } else if (auto direct = is_only_target ? locate_directly(address, target, size) : std::nullopt) {
+        return {{*std::move(direct)}};
+      }
+    }
+    if (target.stride == 0 && (target.offset < target.begin || target.offset + size > target.end)) continue;
+    for (Slot slot{target.object, 0}; slot.leaf < object.facts.size(); ++slot.leaf) {
+      const Leaf& leaf = objects_.leaf(slot);
+      if (leaf.offset >= target.end || leaf.end() <= target.begin) continue;
+      const auto lands = landing(leaf, target.offset, target.stride);
+      if (!lands) continue;
+      Hit found = hit(address, target, slot, *lands, size, is_only_target);
+      if (found.condition.is_false()) continue;
+      hits.is_ragged |= size > 1 && (!lands->byte || *lands->byte + size > leaf.type->size);
+      hits.cells.push_back(std::move(found));
+    }
+  }
+  return hits;
+}
+
+void Access::for_each_case(const Value& address, const Hits& hits, std::string_view text, const Visit& visit) {
+  if (includes(address.targets, stray)) return builder_.give_up("a pointer that was made from the bits of another");
+  std::vector<Expr> cases(hits.cells.size());
+  std::ranges::transform(hits.cells, cases.begin(), &Hit::condition);
+  const Expr is_known = Expr::make(Op::Or, cases);
+  Expr is_foreign = Expr::truth(includes(address.targets, outside));
+  if (includes(address.targets, hardware)) {
+    const Expr is_low = computed(Op::LessEqual, address.number, base_of(1) - 1);
+    is_foreign = is_foreign || (is_nonzero(address.number) && (address.targets.size() == 1 ? Expr() : is_low));
+  }
+  if (is_known.is_true()) is_foreign = Expr::truth(false);
+  if (const Expr is_valid = is_known || is_foreign; !is_valid.is_true()) {
+    builder_.check(is_valid, Hazard::Bounds, one_line(text));
+  }
+  if (hits.cells.size() == 1 && is_foreign.is_false()) return visit(&hits.cells.front());
+  const LocationId end = builder_.label();
+  for (const Hit& cell : hits.cells) {
+    const bool is_last = &cell == &hits.cells.back() && is_foreign.is_false();
+    const LocationId otherwise = builder_.enter_if(is_last ? Expr() : cell.condition);
+    visit(&cell);
+    builder_.jump(end);
+    builder_.bind(otherwise);
+  }
+  if (!is_foreign.is_false()) {
+    trust_.add(includes(address.targets, outside) ? Trust::Kind::OutsidePointer : Trust::Kind::Register,
+               one_line(text));
+    visit(nullptr);
+  }
+  builder_.bind(end);
+}
+
+}  // namespace proviso::program

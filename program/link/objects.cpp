@@ -1,0 +1,103 @@
+#include "program/link/objects.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace proviso::program {
+
+const std::shared_ptr<const Layout>& Objects::layout(const tree::CType& type) {
+  std::shared_ptr<const Layout>& known = layouts_[&type];
+  if (!known) known = std::make_shared<Layout>(layout_of(type));
+  return known;
+}
+
+ObjectId Objects::add(Object object, const tree::CType& type, bool in_small_pieces) {
+  constexpr std::int64_t cells_in_a_piece = 512;
+  object.size = type.size;
+  object.layout = in_small_pieces ? std::make_shared<Layout>(in_pieces(*layout(type), cells_in_a_piece)) : layout(type);
+  object.facts.resize(object.layout->size());
+  objects_.push_back(std::move(object));
+  return objects_.size() - 1;
+}
+
+void Objects::start_round() {
+  has_learned_ = false;
+  variables_.clear();
+  exposures_.clear();
+  for (Object& object : objects_) {
+    for (Object::Facts& known : object.facts) known.variable.reset();
+  }
+}
+
+const Variable& Objects::variable(Slot slot, ThreadId thread) {
+  const Object& object = objects_[slot.object];
+  Object::Facts& known = facts(slot);
+  if (known.user.value_or(object.context ? object.thread : thread) != thread && !known.is_shared) {
+    if (object.is_const) {
+      known.variable.reset();
+    } else {
+      has_learned_ = known.is_shared = true;
+    }
+  }
+  known.user = thread;
+  if (known.variable) return variables_[*known.variable];
+
+  const Leaf& cells = leaf(slot);
+  Type type = machine_type(*cells.type);
+  if (cells.is_array()) type.index_width = index_type.width;
+  Expr initial = Expr::constant(type, 0);
+  for (const auto& [index, value] : known.initial) {
+    const Expr element = Expr::constant(type.element(), value);
+    if (element.is_false()) continue;
+    initial = cells.is_array() ? Expr::make(Op::Store, {initial, Expr::constant(index_type, index), element}) : element;
+  }
+  known.variable = variables_.size();
+  exposures_.push_back(object.is_unaddressed || object.is_const ? Exposure::Unaddressed : Exposure::Any);
+  return variables_.emplace_back(Variable{.name = object.name.empty() ? "" : object.name + cells.path,
+                                          .read = Expr::variable(*known.variable, type, type.range()),
+                                          .initial = initial,
+                                          .storage = known.is_shared  ? Storage::Shared
+                                                     : object.context ? Storage::Local
+                                                                      : Storage::Private,
+                                          .length = static_cast<std::uint64_t>(cells.is_array() ? cells.cells() : 0),
+                                          .is_pointer = cells.type->is_pointer(),
+                                          .is_atomic = cells.type->is_atomic,
+                                          .place = object.place,
+                                          .is_const = object.is_const,
+                                          .is_bool = cells.type->kind == tree::CType::Kind::Bool});
+}
+
+Expr Objects::temporary(Type type, bool is_pointer) {
+  exposures_.push_back(Exposure::Temporary);
+  const Expr read = Expr::variable(variables_.size(), type, type.range());
+  variables_.push_back({.read = read, .initial = Expr::constant(type, 0), .is_pointer = is_pointer});
+  return read;
+}
+
+bool Objects::reads_only(const Expr& expression, Exposure most) const {
+  if (expression.op() == Op::Variable) return exposures_[expression.id()] <= most;
+  return std::ranges::all_of(variables_of(expression), [&](VariableId id) { return exposures_[id] <= most; });
+}
+
+void Objects::escape(const Targets& targets, bool is_read_only) {
+  std::vector<std::pair<Target, bool>> pending;
+  pending.reserve(targets.size());
+  for (const Target& target : targets) pending.emplace_back(target, is_read_only);
+  for (std::set<std::pair<Slot, bool>> seen; !pending.empty();) {
+    const auto [target, stays] = pending.back();
+    pending.pop_back();
+    Object& object = objects_[target.object];
+    if (object.function != nullptr && object.function->body) escaped_functions_.insert(object.name);
+    for (Slot slot{target.object, 0}; slot.leaf < object.facts.size(); ++slot.leaf) {
+      const Leaf& cells = leaf(slot);
+      if (cells.is_padding || cells.offset >= target.end || cells.end() <= target.begin) continue;
+      if (!seen.emplace(slot, stays).second) continue;
+      for (const Target& further : facts(slot).targets) pending.emplace_back(further, false);
+      if (stays || object.is_const || object.is_undefined) continue;
+      has_learned_ |= escaped_.insert(slot).second;
+      if (cells.type->is_pointer()) add_targets(slot, {{outside}});
+    }
+  }
+}
+
+}  // namespace proviso::program

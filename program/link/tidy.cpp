@@ -1,0 +1,139 @@
+#include "program/link/tidy.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "lts/base/buckets.hpp"
+
+namespace proviso::program {
+namespace {
+
+class Tidier {
+ public:
+  Tidier(const Thread& thread, std::span<const Variable> variables)
+      : thread_(thread),
+        variables_(variables),
+        statements_(thread.statements().begin(), thread.statements().end()),
+        into_(thread.location_count(),
+              [&](const auto& put) {
+                for (const Statement& statement : thread.statements()) put(statement.target, thread.id_of(statement));
+              }),
+        is_dropped_(statements_.size()) {
+    for (const Statement& statement : thread.statements()) {
+      for (const VariableId id : statement.reads()) {
+        if (variables[id].storage == Storage::Local) readers_[id].push_back(statement.source);
+      }
+    }
+    if (thread.result) readers_[*thread.result].push_back(thread.exit());
+  }
+
+  Thread run() && {
+    const std::vector<VariableId> unset = drop_needless_choices();
+    for (StatementId id = 0; id < statements_.size(); ++id) absorb_copy(id);
+
+    std::vector<LocationId> next(thread_.location_count());
+    std::iota(next.begin(), next.end(), 0);
+    std::vector<Statement> kept;
+    const auto resolved = [&](LocationId location) {
+      while (next[location] != location) location = next[location] = next[next[location]];
+      return location;
+    };
+    for (StatementId id = 0; id < statements_.size(); ++id) {
+      Statement& statement = statements_[id];
+      if (is_dropped_[id] && resolved(statement.target) != statement.source) {
+        next[statement.source] = statement.target;
+      } else {
+        kept.push_back(std::move(statement));
+      }
+    }
+    for (Statement& statement : kept) statement.target = resolved(statement.target);
+    LocationId entry = resolved(0), fresh = thread_.location_count();
+    for (const VariableId id : unset) {
+      kept.push_back({.kind = Statement::Kind::Choose,
+                      .source = fresh,
+                      .target = entry,
+                      .variable = id,
+                      .range = variables_[id].read.type().range(),
+                      .choice = Choice::Indeterminate,
+                      .place = variables_[id].place,
+                      .text = variables_[id].name});
+      entry = fresh++;
+    }
+    Thread result(thread_.name, std::move(kept), entry, thread_.exit());
+    result.place = thread_.place;
+    result.end = thread_.end;
+    result.parameters = thread_.parameters;
+    result.result = thread_.result;
+    return result;
+  }
+
+ private:
+  /// Walks back from the reads of each Local to its writes. Returns those for which a walk arrives at the entry.
+  std::vector<VariableId> drop_needless_choices() {
+    for (StatementId id = 0; id < statements_.size(); ++id) {
+      const Statement& statement = statements_[id];
+      is_dropped_[id] = statement.kind == Statement::Kind::Choose &&
+                        variables_[statement.variable].storage == Storage::Local &&
+                        (statement.choice == Choice::Indeterminate || statement.choice == Choice::Clobber);
+    }
+    std::vector<VariableId> unset;
+    std::vector<VariableId> visitor(thread_.location_count(), variables_.size());
+    for (const auto& [variable, readers] : readers_) {
+      for (std::vector<LocationId> pending = readers; !pending.empty();) {
+        const LocationId location = pending.back();
+        pending.pop_back();
+        if (std::exchange(visitor[location], variable) == variable) continue;
+        for (const StatementId id : into_[location]) {
+          if (std::ranges::count(statements_[id].writes(), variable) != 0) {
+            is_dropped_[id] = false;
+          } else {
+            pending.push_back(statements_[id].source);
+          }
+        }
+      }
+      if (visitor[0] == variable && std::ranges::count(thread_.parameters, variable) == 0) unset.push_back(variable);
+    }
+    std::ranges::sort(unset);
+    return unset;
+  }
+
+  void absorb_copy(StatementId id) {
+    const Statement& copy = statements_[id];
+    if (copy.kind != Statement::Kind::Assign || copy.value.op() != lts::guarded::Op::Variable) return;
+    const VariableId temporary = copy.value.id();
+    const Storage storage = variables_[copy.variable].storage;
+    if (!variables_[temporary].name.empty() || storage == Storage::Shared || readers_[temporary].size() != 1) return;
+    StatementId before = id;
+    do {
+      const LocationId location = statements_[before].source;
+      if (location == 0 || into_[location].size() != 1) return;
+      before = into_[location].front();
+    } while (is_dropped_[before]);
+    Statement& origin = statements_[before];
+    // Only a Local may be read into from something Shared, or receive the results of a call.
+    if (std::ranges::count(origin.writes(), temporary) == 0 ||
+        std::ranges::count(origin.writes(), copy.variable) != 0 ||
+        (storage != Storage::Local && origin.kind != Statement::Kind::Choose)) {
+      return;
+    }
+    if (origin.kind != Statement::Kind::Call) origin.variable = copy.variable;
+    std::ranges::replace(origin.results, temporary, copy.variable);
+    is_dropped_[id] = true;
+  }
+
+  const Thread& thread_;
+  std::span<const Variable> variables_;
+  std::vector<Statement> statements_;
+  lts::Buckets<StatementId> into_;
+  std::vector<bool> is_dropped_;
+  boost::unordered_flat_map<VariableId, std::vector<LocationId>> readers_;
+};
+
+}  // namespace
+
+Thread tidied(const Thread& thread, std::span<const Variable> variables) { return Tidier(thread, variables).run(); }
+
+}  // namespace proviso::program

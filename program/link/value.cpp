@@ -1,0 +1,136 @@
+#include "program/link/value.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+namespace proviso::program {
+
+bool join(Targets& targets, const Targets& more) {
+  const auto key = [](const Target& target) { return std::tuple(target.object, target.begin, target.end); };
+  bool has_grown = false;
+  for (const Target& target : more) {
+    const auto place = std::ranges::lower_bound(targets, key(target), {}, key);
+    if (place == targets.end() || key(*place) != key(target)) {
+      targets.insert(place, target);
+      has_grown = true;
+    } else {
+      const std::int64_t stride = std::gcd(std::gcd(place->stride, target.stride), place->offset - target.offset);
+      has_grown |= stride != place->stride;
+      place->stride = stride;
+    }
+  }
+  return has_grown;
+}
+
+bool includes(const Targets& targets, ObjectId object) {
+  return std::ranges::find(targets, object, &Target::object) != targets.end();
+}
+
+Value Value::address_of(ObjectId object, std::int64_t size) {
+  return {Expr::constant(address_type, base_of(object)), {{object, 0, size}}};
+}
+
+Expr Value::sum() const {
+  Expr total = offset == 0 ? number : computed(offset < 0 ? Op::Subtract : Op::Add, number, std::abs(offset));
+  for (const Term& term : terms) {
+    const Expr bytes = computed(Op::Multiply, converted(address_type, term.index), std::abs(term.stride));
+    total = Expr::make(term.stride < 0 ? Op::Subtract : Op::Add, {total, bytes});
+  }
+  return total;
+}
+
+Value Value::plus(std::int64_t bytes) const {
+  Value result = *this;
+  result.offset += bytes;
+  for (Target& target : result.targets) target.offset += target.object < first_object ? 0 : bytes;
+  return result;
+}
+
+Value Value::plus(const Term& term) const {
+  if (term.index.is_constant()) {
+    // An offset beyond every object stays beyond every object.
+    constexpr Integer far = Integer{1} << (offset_bits - 4);
+    const Integer bytes = lts::guarded::apply(Op::Multiply, lts::guarded::int64, term.index.value(), term.stride);
+    return plus(static_cast<std::int64_t>(std::clamp(bytes, -far, far)));
+  }
+  Value result = *this;
+  if (term.stride != 0) result.terms.push_back(term);
+  for (Target& target : result.targets) {
+    if (target.object >= first_object) target.stride = std::gcd(target.stride, term.stride);
+  }
+  return result;
+}
+
+Value Value::narrowed(std::int64_t size) const {
+  Value result = *this;
+  result.targets.clear();
+  for (Target target : targets) {
+    if (size > 0 && target.stride == 0 && target.begin <= target.offset && target.offset + size <= target.end) {
+      target.begin = target.offset;
+      target.end = target.offset + size;
+    }
+    join(result.targets, {target});
+  }
+  return result;
+}
+
+bool Value::all(const std::function<bool(const Expr&)>& test) const {
+  return test(number) && std::ranges::all_of(terms, test, &Term::index);
+}
+
+Type machine_type(const tree::CType& type) {
+  return type.is_pointer() ? address_type : Type{static_cast<std::uint8_t>(type.size * 8), type.is_signed};
+}
+
+Expr converted(Type type, const Expr& value) {
+  if (value.op() == Op::Cast && (!value.may_wrap() || type.width <= value.type().width)) {
+    return converted(type, value[0]);
+  }
+  if (value.op() == Op::IfThenElse && value[1].is_constant() && value[2].is_constant() && value.type() != type) {
+    return Expr::make(Op::IfThenElse, {value[0], cast(type, value[1]), cast(type, value[2])});
+  }
+  return cast(type, value);
+}
+
+Expr computed(Op op, const Expr& left, Integer right) {
+  if ((op == Op::Multiply || op == Op::Divide) && right == 1) return left;
+  return Expr::make(op, {left, Expr::constant(left.type(), right)});
+}
+
+Expr is_nonzero(const Expr& value) {
+  if (value.op() == Op::Cast && value.type().width >= value[0].type().width) return is_nonzero(value[0]);
+  return !computed(Op::Equal, value, 0);
+}
+
+Expr lies_in(const Expr& value, Range range) {
+  if (range.low > range.high || !range.meets(value.range())) return Expr::truth(false);
+  if (range.low == range.high) return computed(Op::Equal, value, range.low);
+  return at_most(Expr::constant(value.type(), std::max(range.low, value.range().low)), value) &&
+         computed(Op::LessEqual, value, std::min(range.high, value.range().high));
+}
+
+Expr one_if(const Expr& condition, Type type) {
+  return Expr::make(Op::IfThenElse, {condition, Expr::constant(type, 1), Expr::constant(type, 0)});
+}
+
+Expr extracted(const Expr& whole, const Expr& shift, int width, Type type) {
+  Expr bits = converted({whole.type().width, false}, whole);
+  if (!shift.is_false()) bits = Expr::make(Op::ShiftRight, {bits, converted(bits.type(), shift)});
+  if (width >= type.width) return converted(type, bits);
+  if (type.is_signed) return converted(type, converted({static_cast<std::uint8_t>(width), true}, bits));
+  return converted(type, computed(Op::BitAnd, bits, (Integer{1} << width) - 1));
+}
+
+Expr inserted(const Expr& whole, const Expr& shift, int width, const Expr& part) {
+  const Type type{whole.type().width, false};
+  const Expr ones = Expr::constant(type, (Integer{1} << width) - 1);
+  const auto shifted = [&](const Expr& bits) {
+    return shift.is_false() ? bits : Expr::make(Op::ShiftLeft, {bits, converted(type, shift)});
+  };
+  const Expr kept = Expr::make(Op::BitAnd, {converted(type, whole), computed(Op::BitXor, shifted(ones), -1)});
+  const Expr added = shifted(Expr::make(Op::BitAnd, {converted(type, part), ones}));
+  return converted(whole.type(), added.is_false() ? kept : Expr::make(Op::BitOr, {kept, added}));
+}
+
+}  // namespace proviso::program

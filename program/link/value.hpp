@@ -1,0 +1,73 @@
+#pragma once
+#include "program/tree.hpp"
+
+namespace proviso::program {
+
+using lts::guarded::Op;
+using ObjectId = std::uint32_t;
+
+/// What a pointer may point to besides the program's objects: a register; something that an undefined function knows,
+/// which may be any escaped object; and anything at all, once its bits have been through an integer.
+inline constexpr ObjectId hardware = 0, outside = 1, stray = 2, first_object = 3;
+
+/// A pointer is an object's number times 2^40, plus an offset in bytes. Null and the addresses of registers are
+/// themselves.
+inline constexpr Type address_type{64, false};
+inline constexpr int offset_bits = 40;
+[[nodiscard]] inline Integer base_of(ObjectId object) { return Integer{object} << offset_bits; }
+
+/// The addresses `offset` plus any multiple of `stride` in an object. Only the bytes from `begin` to `end`, which are
+/// those of the array or member that the pointer came from, may be accessed through them.
+struct Target {
+  ObjectId object = 0;
+  std::int64_t begin = 0, end = 0;
+  std::int64_t offset = 0, stride = 0;
+};
+/// Sorted, with one for each object and window.
+using Targets = std::vector<Target>;
+
+/// Returns whether `targets` grew.
+bool join(Targets& targets, const Targets& more);
+[[nodiscard]] bool includes(const Targets& targets, ObjectId object);
+
+/// What an expression yields. Nothing in it is Shared.
+struct Value {
+  struct Term {
+    Expr index;
+    /// What checks have shown of the index.
+    Range range;
+    std::int64_t stride;
+  };
+
+  /// A pointer is `number + offset + terms`, and is kept in parts so that `a[i]` can become a Select of i.
+  Expr number;
+  /// An integer has targets if it was made from a pointer.
+  Targets targets;
+  std::int64_t offset = 0;
+  std::vector<Term> terms;
+
+  [[nodiscard]] static Value address_of(ObjectId object, std::int64_t size);
+  [[nodiscard]] Expr sum() const;
+  [[nodiscard]] Value plus(std::int64_t bytes) const;
+  [[nodiscard]] Value plus(const Term& term) const;
+  /// Restricts the pointer to `size` bytes from where it points, if that is known.
+  [[nodiscard]] Value narrowed(std::int64_t size) const;
+  /// Whether `test` holds of each expression in it.
+  [[nodiscard]] bool all(const std::function<bool(const Expr&)>& test) const;
+};
+
+/// Of a scalar.
+[[nodiscard]] Type machine_type(const tree::CType& type);
+[[nodiscard]] inline Type unsigned_type(std::int64_t bytes) { return {static_cast<std::uint8_t>(bytes * 8), false}; }
+
+/// A Cast, without those below it that it makes pointless.
+[[nodiscard]] Expr converted(Type type, const Expr& value);
+[[nodiscard]] Expr computed(Op op, const Expr& left, Integer right);
+[[nodiscard]] Expr is_nonzero(const Expr& value);
+[[nodiscard]] Expr lies_in(const Expr& value, Range range);
+[[nodiscard]] Expr one_if(const Expr& condition, Type type);
+/// The `width` bits of `whole` from bit `shift` up, extended as `type` demands.
+[[nodiscard]] Expr extracted(const Expr& whole, const Expr& shift, int width, Type type);
+[[nodiscard]] Expr inserted(const Expr& whole, const Expr& shift, int width, const Expr& part);
+
+}  // namespace proviso::program
