@@ -5,6 +5,9 @@ int main(int argc, char** argv) {
   const std::vector commands{
       check_command(),   compose_command(),  savings_command(), assume_command(),
       recheck_command(), simulate_command(), solve_command(),   train_command(argv),
+#ifdef PROVISO_CLANG
+      osek_command(),
+#endif
   };
   return dispatch("proviso", commands, argc, argv);
 }

@@ -10,6 +10,7 @@ namespace proviso::cli {
 [[nodiscard]] Command recheck_command();
 [[nodiscard]] Command simulate_command();
 [[nodiscard]] Command solve_command();
+[[nodiscard]] Command osek_command();
 /// Hands `argv`, the arguments of this process, on to proviso-train.
 [[nodiscard]] Command train_command(char** argv);
 

@@ -21,42 +21,19 @@ Json json_of(const lts::Check& check, const lts::Network& network) {
     if (check.kind == lts::CheckKind::Progress) object["starved"] = labels_of(check.starved, *check.traced->actions);
     if (check.traced->has_guarded()) add_values(*check.traced, check.trace, object);
   }
-  if (check.proof) {
-    Json& learned = object["learned"] = Json::array();
-    for (const lts::Lemma& lemma : *check.proof) {
-      if (lemma.kind != lts::Lemma::Kind::Assumption) continue;
-      learned.push_back({{"states", lemma.lts->state_count()},
-                         {"actions", lemma.lts->alphabet().size()},
-                         {"fsp", assumption_fsp(lemma, network, "A" + std::to_string(learned.size() + 1))}});
-    }
-  }
+  if (check.proof) object["learned"] = learned_json(*check.proof, network);
   return object;
 }
 
 Json json_of(const lts::Result& result, const lts::Network& network) {
   Json checks = Json::array();
   for (const lts::Check& check : result.checks) checks.push_back(json_of(check, network));
-  const lts::Statistics& statistics = result.statistics;
   return {{"format", 1},
           {"target", network.name},
           {"verdict", to_string(result.verdict())},
           {"checks", std::move(checks)},
           {"assumptions", result.assumptions},
-          {"statistics",
-           {{"states", statistics.states},
-            {"transitions", statistics.transitions},
-            {"membership_queries", statistics.membership_queries},
-            {"path_queries", statistics.path_queries},
-            {"teacher_steps", statistics.teacher_steps},
-            {"reachability_queries", statistics.reachability_queries},
-            {"solver_calls", statistics.solver_calls},
-            {"policy_queries", statistics.policy_queries},
-            {"policy_path_queries", statistics.policy_path_queries},
-            {"policy_reachability_queries", statistics.policy_reachability_queries},
-            {"conjectures", statistics.conjectures},
-            {"alphabet_refinements", statistics.alphabet_refinements},
-            {"reductions", statistics.reductions},
-            {"reused", statistics.reused}}}};
+          {"statistics", statistics_json(result.statistics)}};
 }
 
 }  // namespace
@@ -85,6 +62,34 @@ void print_results_json(const std::vector<Findings>& targets) {
         {{"file", findings.file}, {"name", findings.network.name}, {"verdict", part["verdict"]}});
   }
   print_json(whole);
+}
+
+Json statistics_json(const lts::Statistics& statistics) {
+  return {{"states", statistics.states},
+          {"transitions", statistics.transitions},
+          {"membership_queries", statistics.membership_queries},
+          {"path_queries", statistics.path_queries},
+          {"teacher_steps", statistics.teacher_steps},
+          {"reachability_queries", statistics.reachability_queries},
+          {"solver_calls", statistics.solver_calls},
+          {"policy_queries", statistics.policy_queries},
+          {"policy_path_queries", statistics.policy_path_queries},
+          {"policy_reachability_queries", statistics.policy_reachability_queries},
+          {"conjectures", statistics.conjectures},
+          {"alphabet_refinements", statistics.alphabet_refinements},
+          {"reductions", statistics.reductions},
+          {"reused", statistics.reused}};
+}
+
+Json learned_json(const lts::Proof& proof, const lts::Network& network) {
+  Json learned = Json::array();
+  for (const lts::Lemma& lemma : proof) {
+    if (lemma.kind != lts::Lemma::Kind::Assumption) continue;
+    learned.push_back({{"states", lemma.lts->state_count()},
+                       {"actions", lemma.lts->alphabet().size()},
+                       {"fsp", assumption_fsp(lemma, network, "A" + std::to_string(learned.size() + 1))}});
+  }
+  return learned;
 }
 
 void add_steps(Json& object, const Story& story) {

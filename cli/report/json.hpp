@@ -10,6 +10,10 @@ void print_result_json(const lts::Result& result, const lts::Network& network);
 /// The same keys, over all targets. Each check names its own, and "targets" gives their verdicts.
 void print_results_json(const std::vector<Findings>& targets);
 
+[[nodiscard]] Json statistics_json(const lts::Statistics& statistics);
+/// The assumptions of a proof.
+[[nodiscard]] Json learned_json(const lts::Proof& proof, const lts::Network& network);
+
 /// Sets "trace", "cycle" if there is one, and "unhidden" if a step of either is a hidden action.
 void add_steps(Json& object, const Story& story);
 

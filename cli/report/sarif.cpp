@@ -28,6 +28,8 @@ std::string uri_of(const std::string& file) {
   return uri;
 }
 
+}  // namespace
+
 /// Square brackets would make a link, and braces a placeholder.
 Json sarif_message(std::string text) {
   for (const std::string special : {"\\", "[", "]"}) boost::replace_all(text, special, "\\" + special);
@@ -50,6 +52,20 @@ Json sarif_result(std::string_view rule, const char* level, std::string text, co
           {"locations", Json::array({location})}};
 }
 
+void write_sarif_log(const std::string& path, const std::vector<SarifRule>& rules, Json results) {
+  Json run;
+  Json& driver = run["tool"]["driver"] = {{"name", "Proviso"}, {"version", PROVISO_VERSION}};
+  for (const auto& [id, summary] : rules)
+    driver["rules"].push_back({{"id", id}, {"shortDescription", sarif_message(summary)}});
+  run["columnKind"] = "unicodeCodePoints";
+  run["results"] = std::move(results);
+  const Json log{
+      {"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}, {"runs", Json::array({run})}};
+  replace_file(path, [&](std::ostream& out) { out << one_line(log) << '\n'; });
+}
+
+namespace {
+
 /// The last steps of a run, each at the definition of the first component that takes it.
 Json sarif_flow(const Story& story, const std::string& file) {
   constexpr std::size_t most_steps = 100;
@@ -68,7 +84,7 @@ Json sarif_flow(const Story& story, const std::string& file) {
   return flow;
 }
 
-Json sarif_result(const lts::Check& check, const Findings& findings) {
+Json sarif_finding(const lts::Check& check, const Findings& findings) {
   constexpr std::size_t most_named = 20;
   const std::string subject = fmt::format("{} {} of {}", to_string(check.kind), check.name, findings.network.name);
   std::optional<lts::Diagnostic> place = place_of(check, findings.network);
@@ -92,31 +108,24 @@ Json sarif_result(const lts::Check& check, const Findings& findings) {
 }  // namespace
 
 void write_sarif(const std::string& path, const std::vector<Findings>& targets) {
-  constexpr std::array<std::pair<const char*, const char*>, 5> rules{{
+  const std::vector<SarifRule> rules{
       {"safety", "A property or a process must not reach ERROR"},
       {"deadlock", "The system must not get stuck"},
       {"progress", "Some actions must happen again and again"},
       {"assert", "A formula of fluent LTL must hold"},
       {"input", "The model must compile"},
-  }};
-  Json run;
-  Json& driver = run["tool"]["driver"] = {{"name", "Proviso"}, {"version", PROVISO_VERSION}};
-  for (const auto& [id, summary] : rules)
-    driver["rules"].push_back({{"id", id}, {"shortDescription", sarif_message(summary)}});
-  run["columnKind"] = "unicodeCodePoints";
-  Json& results = run["results"] = Json::array();
+  };
+  Json results = Json::array();
   for (const Findings& findings : targets) {
     for (const lts::Diagnostic& error : findings.errors) {
       results.push_back(sarif_result("input", "error", error.message, sarif_location(error, findings.file)));
     }
     for (const lts::Check& check : findings.result.checks) {
       if (findings.errors.empty() && check.verdict != lts::Verdict::Holds)
-        results.push_back(sarif_result(check, findings));
+        results.push_back(sarif_finding(check, findings));
     }
   }
-  const Json log{
-      {"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}, {"runs", Json::array({run})}};
-  replace_file(path, [&](std::ostream& out) { out << one_line(log) << '\n'; });
+  write_sarif_log(path, rules, std::move(results));
 }
 
 }  // namespace proviso::cli

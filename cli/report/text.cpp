@@ -7,14 +7,11 @@
 #include "cli/report/trace_text.hpp"
 
 namespace proviso::cli {
-namespace {
 
 std::string painted(lts::Verdict verdict, const Terminal& terminal) {
   constexpr std::array inks{Ink::Green, Ink::Red, Ink::Yellow};
   return terminal.paint(inks[static_cast<std::size_t>(verdict)], to_string(verdict));
 }
-
-}  // namespace
 
 std::string describe_violation(const lts::Check& check, const Terminal& terminal) {
   constexpr std::size_t most_starved = 20;

@@ -20,6 +20,8 @@ class TextReport {
   std::size_t proofs_shown_ = 0;
 };
 
+[[nodiscard]] std::string painted(lts::Verdict verdict, const Terminal& terminal);
+
 /// The trace of a violated check, and what starves.
 [[nodiscard]] std::string describe_violation(const lts::Check& check, const Terminal& terminal);
 

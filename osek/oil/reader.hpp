@@ -1,0 +1,30 @@
+#pragma once
+#include <map>
+
+#include "osek/configuration.hpp"
+#include "osek/oil/preprocessor.hpp"
+
+namespace proviso::osek::oil {
+
+/// All that an OIL file says.
+struct Description {
+  Configuration configuration;
+  Remarks remarks;
+  /// The file can be read, but no application can be verified with it: a template's placeholder, or another kernel.
+  std::vector<lts::Diagnostic> obstacles;
+  /// Where each task is declared.
+  std::vector<lts::Diagnostic> task_places;
+  /// The files that APP_SRC names, as paths from the working folder.
+  std::vector<std::string> sources;
+  /// The function that HANDLER names, by the name of the ISR.
+  std::map<std::string, std::string> handlers;
+  /// ERIKA calls it again and again while no task runs.
+  std::string idle_hook;
+};
+
+/// `folders` and `defines` are those of -I and -D. Throws lts::InputError.
+[[nodiscard]] Description read(const std::shared_ptr<const lts::Source>& file,
+                               const std::vector<std::string>& folders = {},
+                               const std::vector<std::string>& defines = {});
+
+}  // namespace proviso::osek::oil
