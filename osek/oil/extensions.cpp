@@ -44,6 +44,12 @@ std::string feature_of_attribute(const Entry& attribute) {
   return {};
 }
 
+/// It says how to build or link, and every vendor has it.
+bool is_about_building(const Entry& entry) {
+  constexpr std::array keys{"BUILD", "APPDATA", "LIBRARY", "STACKSIZE", "CFLAGS", "ASFLAGS", "LDFLAGS"};
+  return std::ranges::any_of(keys, [&](const char* key) { return entry.key.is(key); });
+}
+
 void collect_unused(const Reading& reading, const Entry& parent, std::set<std::string>& names, Remarks& remarks) {
   const auto asked = reading.asked.find(parent.key.text);
   std::vector<std::string> known;
@@ -51,7 +57,7 @@ void collect_unused(const Reading& reading, const Entry& parent, std::set<std::s
   for (const Entry& child : parent.children) {
     if (reading.used.contains(&child)) {
       collect_unused(reading, child, names, remarks);
-    } else if (names.insert(child.key.text).second) {
+    } else if (!is_about_building(child) && names.insert(child.key.text).second) {
       const std::string hint = lts::did_you_mean(child.key.text, known);
       if (hint.empty() || child.key.is("SOURCE")) continue;  // Not a misspelt RESOURCE.
       remarks.warnings.push_back(child.key.diagnostic(fmt::format("{} is ignored{}", child.key.text, hint)));
@@ -93,7 +99,7 @@ void remark_on_unused(const Reading& reading, Remarks& remarks) {
   for (const Entry& object : reading.document.objects) {
     if (reading.used.contains(&object)) {
       collect_unused(reading, object, names, remarks);
-    } else if (names.insert(object.key.text).second) {
+    } else if (!is_about_building(object) && names.insert(object.key.text).second) {
       const std::string hint = lts::did_you_mean(object.key.text, kinds);
       if (!hint.empty()) object.key.fail(fmt::format("unknown kind of object '{}'{}", object.key.text, hint));
     }

@@ -1,5 +1,6 @@
 """Opens the pages that `--html` writes. PROVISO names the binary; with SCREENSHOTS, a folder gets pictures."""
 
+import json
 import os
 import subprocess
 import tempfile
@@ -60,6 +61,56 @@ class Pages(unittest.TestCase):
         self.expect(".player .state.now", "2", "1")
         self.expect(".player .arrow.now", "send", "send")
         self.expect("#components .alphabet code", "{input, send, ack}", "{send, ack, output}", "{input, output}")
+
+    def show_application(self, status: int, code: str, *arguments: str) -> None:
+        oil = """CPU c {
+            TASK Low { PRIORITY = 1; SCHEDULE = FULL; ACTIVATION = 1; AUTOSTART = TRUE; };
+            TASK High { PRIORITY = 2; SCHEDULE = FULL; ACTIVATION = 1; };
+        };"""
+        source = self.write("app.c", f'#include <assert.h>\n#include "os.h"\n{code}')
+        self.show(status, "osek", self.write("app.oil", oil), source, *arguments)
+
+    def test_osek_timeline_follows_the_source(self) -> None:
+        self.show_application(1, """int ready; /* </script><b>bold</b> */
+            TASK(Low) { ActivateTask(High);
+                ready = 1; TerminateTask(); }
+            TASK(High) { assert(ready); TerminateTask(); }""")
+        self.assertEqual(self.browser.texts(".verdicts .badge")[0], "violated")
+        self.expect(".timeline th:first-child", "High task 2", "Low task 1")
+        self.expect(".phase", "running", "ready")
+        self.expect(".excerpt .now .number", "6")
+        self.assertIn("</script><b>bold</b>", self.browser.texts(".excerpt")[0])
+        self.browser.press("Home", ".", "ArrowRight")
+        self.expect(".steps .now .action", "ActivateTask(High)")
+        self.expect(".phase", "suspended", "running")
+        self.expect(".excerpt .now .number", "4")
+
+    def test_osek_model(self) -> None:
+        self.show(1, "osek", "models/osek/power_window/app.oil", "-D", "BUG=1", "--only", "race")
+        self.assertIn("HallEdge ISR 2", self.browser.texts(".timeline th:first-child"))
+        self.assertTrue(any("hall_phase_b" in text for text in self.browser.texts("#assumptions li")))
+
+    def test_osek_unreached_assertion(self) -> None:
+        self.show_application(0, "TASK(Low) { TerminateTask(); }\nTASK(High) { assert(0); TerminateTask(); }")
+        self.expect("#evidence p", "no run reaches it")
+        self.expect(".excerpt .now .number", "4")
+
+    def test_osek_run_of_100000_steps(self) -> None:
+        self.show_application(1, "TASK(Low) { ActivateTask(High); TerminateTask(); }\nTASK(High) { assert(0); }")
+        head, rest = self.page.read_text().split('type="application/json">', 1)
+        text, tail = rest.split("</script>", 1)
+        data = json.loads(text)
+        check = next(check for check in data["sections"][0]["checks"] if check["kind"] == "assert" and "steps" in check)
+        low, high = check["steps"][0][1], check["steps"][-1][1]
+        kinds = [("call", low), ("activate", high), ("preempt", low), ("start", high), ("call", high),
+                 ("terminate", high), ("resume", low), ("write", low)]
+        check["steps"][2:2] = [[kind, actor, 0, 3, kind] for kind, actor in kinds] * 12_500
+        self.page.write_text(f'{head}type="application/json">{json.dumps(data)}</script>{tail}')
+        self.browser.open(self.page)
+        self.browser.press("Home", ".", ".", ".", ".")
+        self.expect("output", f"step 14 of {len(check['steps']):,}")
+        self.browser.press("End", ",", ",")
+        self.expect(".phase", "suspended", "running")
 
     def test_cycle_repeats(self) -> None:
         model = "P = (start -> Q | b -> P), Q = (x -> y -> Q).\nprogress B = {b}"
