@@ -85,10 +85,14 @@ class Pages(unittest.TestCase):
         self.expect(".phase", "suspended", "running")
         self.expect(".excerpt .now .number", "4")
 
-    def test_osek_model(self) -> None:
-        self.show(1, "osek", "models/osek/power_window/app.oil", "-D", "BUG=1", "--only", "race")
-        self.assertIn("HallEdge ISR 2", self.browser.texts(".timeline th:first-child"))
-        self.assertTrue(any("hall_phase_b" in text for text in self.browser.texts("#assumptions li")))
+    def test_osek_interrupt(self) -> None:
+        self.show_application(1, """int count, sensor(void);
+            void pulse(void) { count += sensor(); }
+            TASK(Low) { count = count / 2; TerminateTask(); }
+            TASK(High) { TerminateTask(); }""", "--isr", "pulse")
+        self.expect(".timeline th:first-child", "pulse ISR ", "Low task 1")
+        self.expect(".phase", "", "interrupted")
+        self.assertTrue(any("sensor" in text for text in self.browser.texts("#assumptions li")))
 
     def test_osek_unreached_assertion(self) -> None:
         self.show_application(0, "TASK(Low) { TerminateTask(); }\nTASK(High) { assert(0); TerminateTask(); }")

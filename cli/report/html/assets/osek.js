@@ -46,7 +46,7 @@ views.osek = (section) => {
 
   const pages = paged(rows, sorted, 6, (check) => `${check.verdict} ${check.kind} ${check.name}`, drawRow);
   const tally = groups.map(({name, members}) => `${grouped(members.length)} ${name}`).join(', ');
-  const trust = assumptions.length === 0 ? [] : [`The verdicts rest on ${counted(assumptions.length, 'assumption')}, below.`];
+  const trust = assumptions.length ? [`The verdicts rest on ${counted(assumptions.length, 'assumption')}, below.`] : [];
   const listed = html(
       'section', {id: 'assumptions'}, html('h2', {}, 'Assumptions'),
       html('ul', {}, ...assumptions.map((text) => html('li', {}, text))));

@@ -13,8 +13,8 @@ function drawExcerpt(file, line, marks) {
   const first = Math.max(0, Math.min(line - 14, lines.length - 27));
   const rows = lines.slice(first, first + 27).map((text, index) => {
     const number = first + index + 1;
-    return html(
-        'tr', {class: number === line ? marks : ''}, html('td', {class: 'number'}, String(number)), html('td', {}, text));
+    const margin = html('td', {class: 'number'}, String(number));
+    return html('tr', {class: number === line ? marks : ''}, margin, html('td', {}, text));
   });
   return html(
       'figure', {class: 'excerpt'}, html('figcaption', {}, html('b', {}, `${file.name}:${line}`)),
