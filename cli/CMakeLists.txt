@@ -3,6 +3,8 @@ proviso_library(cli FOLDERS commands report report/html simulate
 target_compile_definitions(proviso_cli PRIVATE PROVISO_VERSION="${PROJECT_VERSION}")
 if(PROVISO_CLANG)
   target_link_libraries(proviso_cli PUBLIC proviso::osek)
+  file(GLOB paths_reports CONFIGURE_DEPENDS report/paths/*.cpp)
+  target_sources(proviso_cli PRIVATE ${paths_reports})
 endif()
 
 find_program(PROVISO_DOT dot DOC "Graphviz's dot, for when it is not on PATH")

@@ -6,7 +6,7 @@ int main(int argc, char** argv) {
       check_command(),   compose_command(),  savings_command(), assume_command(),
       recheck_command(), simulate_command(), solve_command(),   train_command(argv),
 #ifdef PROVISO_CLANG
-      osek_command(),
+      osek_command(),    paths_command(),
 #endif
   };
   return dispatch("proviso", commands, argc, argv);

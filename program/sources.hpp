@@ -51,8 +51,8 @@ struct LinkOptions {
   std::vector<std::string> primitives;
   /// What the user knows of the results of undefined functions, and of variables that nothing defines.
   std::map<std::string, Range> ranges;
-  /// The entries are looked at alone: global pointers may have been set elsewhere, and every condition that reads a
-  /// variable gets its branches, even if constants decide it.
+  /// The entries are looked at alone: global pointers may have been set elsewhere, every line has a statement, and
+  /// every condition that reads a variable gets its branches, even if constants decide it.
   bool is_open = false;
 };
 

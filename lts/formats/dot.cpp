@@ -8,9 +8,7 @@
 #include <fmt/format.h>
 
 namespace proviso::lts {
-namespace {
 
-/// Graphviz reads backslash escapes and HTML entities in a label.
 std::string dot_escaped(std::string_view text) {
   std::string escaped;
   for (const char c : text) {
@@ -20,6 +18,8 @@ std::string dot_escaped(std::string_view text) {
   }
   return escaped;
 }
+
+namespace {
 
 /// In inches. dot keeps no room beside the label of a loop, which would then run into the labels of other arrows.
 double rank_gap(const std::vector<Arrow>& arrows) {

@@ -83,8 +83,8 @@ tree::Node CodeTranslator::expression(const clang::Expr& outer) {
   if (const auto* operation = dyn_cast<clang::UnaryOperator>(&source)) {
     Node node = unary(*operation);
     // A register is known by the name of the macro that stands for all of `(*address)`.
-    if (outer.getBeginLoc().isMacroID())
-      node.text = node.kind == Kind::Dereference ? unit_.text_of(outer.getSourceRange()) : node.text;
+    if (node.kind == Kind::Dereference && outer.getBeginLoc().isMacroID())
+      node.text = unit_.text_of(outer.getSourceRange());
     return node;
   }
   if (const auto* operation = dyn_cast<clang::BinaryOperator>(&source)) return binary(*operation);
@@ -270,6 +270,9 @@ tree::Node CodeTranslator::compound_literal(const clang::CompoundLiteralExpr& so
 }
 
 tree::Node CodeTranslator::initialiser(const clang::Expr& value, bool is_static) {
+  const auto* literal = dyn_cast<clang::CompoundLiteralExpr>(value.IgnoreParenImpCasts());
+  if (is_static && literal != nullptr && value.getType()->isRecordType())
+    return initialiser(*literal->getInitializer(), true);
   if (!isa<clang::InitListExpr, clang::StringLiteral>(value.IgnoreParens())) {
     std::optional<Node> known = is_static ? folded(value) : std::nullopt;
     return known ? *std::move(known) : translate(&value);
@@ -292,6 +295,10 @@ void CodeTranslator::add_elements(const clang::Expr& value, Unit::Field field, b
   if (isa<clang::ImplicitValueInitExpr, clang::NoInitExpr>(value)) return;
   const tree::CType& type = *unit_.type_of(value.getType());
   const auto* list = dyn_cast<clang::InitListExpr>(value.IgnoreParens());
+  const auto* literal = dyn_cast<clang::CompoundLiteralExpr>(value.IgnoreParenImpCasts());
+  if (is_static && literal != nullptr && value.getType()->isRecordType()) {
+    return add_elements(*literal->getInitializer(), field, true, elements);
+  }
   if (const auto* string = dyn_cast<clang::StringLiteral>(value.IgnoreParens())) {
     for (std::int64_t i = 0; i < std::min<std::int64_t>(string->getLength(), type.length()); ++i) {
       add({.kind = Kind::Constant, .type = type.element, .value = string->getCodeUnit(i)},

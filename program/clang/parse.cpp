@@ -67,6 +67,8 @@ struct Harvest {
   tree::Tree tree;
   Missing missing;
   std::vector<lts::Diagnostic> errors;
+  /// Errors from here on are only the echo of that.
+  bool is_cut_short = false;
 
   [[nodiscard]] lts::Diagnostic diagnostic(const clang::SourceManager& sources, clang::SourceLocation location,
                                            std::string message) const {
@@ -82,7 +84,7 @@ class ErrorCollector : public clang::DiagnosticConsumer {
   explicit ErrorCollector(Harvest& harvest) : harvest_(harvest) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& info) override {
-    if (level < clang::DiagnosticsEngine::Error) return;
+    if (level < clang::DiagnosticsEngine::Error || harvest_.is_cut_short) return;
     DiagnosticConsumer::HandleDiagnostic(level, info);
     llvm::SmallString<100> message;
     info.FormatDiagnostic(message);
@@ -123,6 +125,36 @@ class IncludeWatcher : public clang::PPCallbacks {
   clang::Preprocessor& preprocessor_;
 };
 
+/// Clang recurses on the form of its input, and macros can make that input endless. Past a limit the file ends.
+class TokenGuard {
+ public:
+  TokenGuard(Harvest& harvest, const clang::SourceManager& sources) : harvest_(harvest), sources_(sources) {}
+
+  void operator()(const clang::Token& token) {
+    constexpr std::size_t most_tokens = 10'000'000, longest_run = 10'000, most_stack = 3 << 20;
+    run_ = token.isOneOf(clang::tok::semi, clang::tok::l_brace, clang::tok::comma, clang::tok::string_literal)
+               ? 0
+               : run_ + 1;
+    const bool is_too_deep = run_ > longest_run || stack_base_ > stack_address() + most_stack;
+    if (!harvest_.is_cut_short && (is_too_deep || ++tokens_ > most_tokens)) {
+      harvest_.errors.push_back(
+          harvest_.diagnostic(sources_, token.getLocation(),
+                              is_too_deep ? "this nests too deeply"
+                                          : fmt::format("the file has more tokens than the limit of {}", most_tokens)));
+      harvest_.is_cut_short = true;
+    }
+    if (harvest_.is_cut_short) const_cast<clang::Token&>(token).setKind(clang::tok::eof);
+  }
+
+ private:
+  static std::uintptr_t stack_address() { return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)); }
+
+  Harvest& harvest_;
+  const clang::SourceManager& sources_;
+  std::uintptr_t stack_base_ = stack_address();
+  std::size_t tokens_ = 0, run_ = 0;
+};
+
 class TreeAction : public clang::ASTFrontendAction {
  public:
   explicit TreeAction(Harvest& harvest) : harvest_(harvest) {}
@@ -130,6 +162,7 @@ class TreeAction : public clang::ASTFrontendAction {
  private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+    preprocessor.setTokenWatcher(TokenGuard(harvest_, compiler.getSourceManager()));
     preprocessor.SetSuppressIncludeNotFoundError(true);
     preprocessor.addPPCallbacks(std::make_unique<IncludeWatcher>(harvest_, preprocessor));
     return std::make_unique<clang::ASTConsumer>();
@@ -196,25 +229,44 @@ void compile(const Compilation& compilation, Harvest& harvest) {
   compiler.ExecuteAction(action);
 }
 
+struct Attempt {
+  tree::Tree tree;
+  Missing missing;
+  std::vector<lts::Diagnostic> errors;
+};
+
+Attempt attempt(const BuildOptions& options, const std::vector<Compilation>& compilations,
+                const std::set<std::string>& loosely_spelt) {
+  Harvest harvest{Files(options, loosely_spelt)};
+  for (const Compilation& compilation : compilations) {
+    harvest.files.open(compilation.file);
+    compile(compilation, harvest);
+  }
+  harvest.files.throw_if_unreadable();
+  std::vector<lts::Diagnostic> errors = harvest.missing.diagnostics(std::move(harvest.errors));
+  return {std::move(harvest.tree), std::move(harvest.missing), std::move(errors)};
+}
+
 }  // namespace
 
 tree::Tree parse(const BuildOptions& options) {
-  const std::vector<Compilation> compilations = plan(options, recorded_compilations(options.compile_commands));
+  llvm::remove_bad_alloc_error_handler();
+  llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { throw std::bad_alloc(); });
+  std::vector<Compilation> compilations = plan(options, recorded_compilations(options.compile_commands));
   // Another spelling of a header's name counts only if the name is not found as it is written.
   std::set<std::string> loosely_spelt;
-  while (true) {
-    Harvest harvest{Files(options, loosely_spelt)};
-    for (const Compilation& compilation : compilations) {
-      harvest.files.open(compilation.file);
-      compile(compilation, harvest);
-    }
-    harvest.files.throw_if_unreadable();
-    const std::size_t known = loosely_spelt.size();
-    loosely_spelt.merge(harvest.missing.headers());
-    if (loosely_spelt.size() > known) continue;
-    harvest.missing.throw_if_any(std::move(harvest.errors));
-    return std::move(harvest.tree);
+  Attempt best = attempt(options, compilations, loosely_spelt);
+  while (!std::ranges::includes(loosely_spelt, best.missing.headers())) {
+    loosely_spelt.merge(best.missing.headers());
+    best = attempt(options, compilations, loosely_spelt);
   }
+  while (add_bare_keywords(best.errors, compilations)) {
+    Attempt other = attempt(options, compilations, loosely_spelt);
+    if (other.errors.size() < best.errors.size()) best = std::move(other);
+  }
+  if (!best.missing.empty()) throw MissingDeclarations(std::move(best.errors), best.missing.starter_header());
+  if (!best.errors.empty()) throw lts::InputError(std::move(best.errors));
+  return std::move(best.tree);
 }
 
 }  // namespace proviso::program

@@ -1,6 +1,7 @@
 #include "program/input/files.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <filesystem>
 
 #include <boost/algorithm/string/predicate.hpp>
@@ -36,27 +37,36 @@ fs::path respelt(std::string path) {
   return found;
 }
 
-/// `text` with each placement, as in `char port @ 0x25;`, replaced by the macro `$`. Empty if it has none.
-std::string without_placements(const std::string& text) {
+/// `text` without what Clang would reject or misread, and of the same length. Empty if there is nothing of the kind.
+std::string made_palatable(const std::string& text) {
   std::string result;
-  if (text.find('@') == std::string::npos) return result;
-  const auto after = [&](std::string_view end, std::size_t from) {
-    return std::min(text.find(end, from), text.size()) + end.size() - 1;
+  const auto blank = [&](std::size_t begin, std::size_t end) {
+    if (result.empty()) result = text;
+    result.replace(begin, end - begin, end - begin, ' ');
+  };
+  const auto end_of = [&](std::string_view mark, std::size_t from) {
+    return std::min(text.find(mark, from), text.size());
   };
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text.compare(i, 2, "/*") == 0) {
-      i = after("*/", i + 2);
-    } else if (text.compare(i, 2, "//") == 0) {
-      i = after("\n", i);
+    const char next = text[i + 1];
+    if (text[i] == '/' && next == '*') {
+      i = end_of("*/", i + 2) + 1;
+    } else if (text[i] == '/' && next == '/') {
+      // In Shift JIS the second byte of a character may be a backslash, which would make the next line a comment.
+      i = end_of("\n", i);
+      const std::size_t last = text.find_last_not_of("\r\n", i - 1);
+      if (text[last] == '\\' && static_cast<unsigned char>(text[last - 1]) > 0x80) blank(last, last + 1);
     } else if (const char quote = text[i]; quote == '"' || quote == '\'') {
       for (++i; i < text.size() && text[i] != quote && text[i] != '\n'; ++i) i += text[i] == '\\' ? 1 : 0;
+    } else if (text[i] == '\x1a') {  // The end of a file under DOS.
+      blank(i, i + 1);
     } else if (text[i] == '@') {
+      // A placement, as in `char port @ 0x25;`, becomes the macro `$`.
       const std::size_t end = text.find_first_of(";=,{\r\n", i);
       if (end == std::string::npos || end - i < 3 || text[end] == '\r' || text[end] == '\n') continue;
       // `@far` and its like are keywords of some compilers, and what follows them must stay.
-      if (std::isalpha(static_cast<unsigned char>(text[i + 1])) != 0 && text.find(' ', i) < end) continue;
-      if (result.empty()) result = text;
-      result.replace(i, end - i, end - i, ' ');
+      if (std::isalpha(static_cast<unsigned char>(next)) != 0 && text.find(' ', i) < end) continue;
+      blank(i, end);
       result[i + 1] = '$';
       i = end;
     }
@@ -75,7 +85,7 @@ Files::Files(const BuildOptions& options, const std::set<std::string>& loosely_s
 }
 
 std::uint32_t Files::add(const std::string& key, std::shared_ptr<const lts::Source> source, bool is_supplied) {
-  std::string rewritten = without_placements(source->text);
+  std::string rewritten = made_palatable(source->text);
   files_.push_back({std::move(source), is_supplied, std::move(rewritten)});
   return ids_[key] = files_.size() - 1;
 }

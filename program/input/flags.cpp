@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 
 #include "program/input/files.hpp"
@@ -53,6 +55,23 @@ Compilation compilation_of(const std::filesystem::path& folder, const std::strin
     }
   }
   return compilation;
+}
+
+bool add_bare_keywords(std::span<const lts::Diagnostic> errors, std::vector<Compilation>& compilations) {
+  bool has_added = false;
+  for (const lts::Diagnostic& error : errors) {
+    std::vector<std::string> words;
+    boost::split(words, error.source_line, !(boost::is_alnum() || boost::is_any_of("_")));
+    for (const char* keyword : {"far", "near", "huge", "interrupt", "reentrant", "xdata", "idata", "pdata"}) {
+      // As an attribute it is an error wherever a variable of that name is meant.
+      const std::string flag = fmt::format("-D{}=__attribute__(())", keyword);
+      if (std::ranges::count(words, keyword) == 0 || std::ranges::count(compilations.front().flags, flag) != 0)
+        continue;
+      for (Compilation& compilation : compilations) compilation.flags.push_back(flag);
+      has_added = true;
+    }
+  }
+  return has_added;
 }
 
 std::vector<Compilation> plan(const BuildOptions& options, const std::vector<Compilation>& recorded) {

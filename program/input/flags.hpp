@@ -21,4 +21,8 @@ struct Compilation {
 /// All files with their full flags. `recorded` comes from a compilation database. Throws lts::InputError.
 [[nodiscard]] std::vector<Compilation> plan(const BuildOptions& options, const std::vector<Compilation>& recorded);
 
+/// Words such as `far` and `interrupt` are keywords to some compilers and plain names in much code. So they become
+/// keywords only if they stand in the line of an error. Returns whether any did.
+bool add_bare_keywords(std::span<const lts::Diagnostic> errors, std::vector<Compilation>& compilations);
+
 }  // namespace proviso::program

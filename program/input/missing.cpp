@@ -58,7 +58,7 @@ std::string Missing::starter_header() const {
   return text;
 }
 
-void Missing::throw_if_any(std::vector<lts::Diagnostic> others) const {
+std::vector<lts::Diagnostic> Missing::diagnostics(std::vector<lts::Diagnostic> others) const {
   constexpr std::size_t most_others = 20;
   std::vector<lts::Diagnostic> all;
   for (const auto& [key, use] : uses_) {
@@ -68,8 +68,7 @@ void Missing::throw_if_any(std::vector<lts::Diagnostic> others) const {
   for (lts::Diagnostic& other : others) {
     if (all.size() < limit && std::ranges::find(all, other) == all.end()) all.push_back(std::move(other));
   }
-  if (!empty()) throw MissingDeclarations(std::move(all), starter_header());
-  if (!all.empty()) throw lts::InputError(std::move(all));
+  return all;
 }
 
 }  // namespace proviso::program

@@ -19,12 +19,11 @@ class Missing {
   /// The macro that, if it is defined, lets the files go without a header.
   [[nodiscard]] static std::string waiver_of(const std::string& header);
 
-  /// Throws what is missing, followed by the first of the other errors, unless there is nothing to tell.
-  void throw_if_any(std::vector<lts::Diagnostic> others) const;
-
- private:
+  /// What is missing, followed by the first of the other errors.
+  [[nodiscard]] std::vector<lts::Diagnostic> diagnostics(std::vector<lts::Diagnostic> others) const;
   [[nodiscard]] std::string starter_header() const;
 
+ private:
   std::map<std::pair<Kind, std::string>, lts::Diagnostic> uses_;
 };
 

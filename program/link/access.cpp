@@ -87,16 +87,15 @@ Value Access::convert(const Value& value, const CType& from, const CType& to) {
   }
   if (to.kind == CType::Kind::Bool && from.kind != to.kind) return {one_if(is_nonzero(value.sum()), machine_type(to))};
   if (from.is_pointer() && to.is_pointer()) {
+    if (from.element == to.element || !to.element->is_aggregate()) return value;
     // From a member, a cast may lead back to the struct around it.
     Value result = value;
     result.targets.clear();
     for (Target target : value.targets) {
-      const bool outgrows = target.offset < target.begin || target.offset + to.element->size > target.end;
-      if (to.element->is_aggregate() && target.object >= first_object && (outgrows || target.stride != 0)) {
-        if (target.stride == 0 || to.element->size > target.end - target.begin) {
-          target.begin = 0;
-          target.end = objects_[target.object].size;
-        }
+      const std::int64_t size = to.element->size, room = target.period != 0 ? target.span : target.end - target.begin;
+      const bool outgrows = target.stride == 0 && (target.offset < target.begin || target.offset + size > target.end);
+      if (target.object >= first_object && (outgrows || size > room)) {
+        target = {target.object, 0, objects_[target.object].size, target.offset, target.stride};
       }
       join(result.targets, {target});
     }
@@ -204,9 +203,11 @@ Value Access::load(const Value& address, const CType& type, std::string_view tex
   const bool is_foreign = !address.targets.empty() && address.targets.front().object < first_object;
   const bool has_cases = hits.cells.size() + (is_foreign ? 1 : 0) > 1 && !hits.cells.front().condition.is_true();
   if (has_cases) result.number = objects_.temporary(machine_type(type), type.is_pointer());
+  // Alone, a function may be given a pointer to plain memory, which yields the same value each time.
+  const Choice foreign = options_.is_open && includes(address.targets, outside) ? Choice::Approximation : Choice::Input;
   for_each_case(address, hits, text, [&](const Hit* hit) {
     if (!builder_.is_reachable()) return;
-    Value value = hit != nullptr ? read(*hit, type, text) : any(type, Choice::Input, one_line(text), one_line(text));
+    Value value = hit != nullptr ? read(*hit, type, text) : any(type, foreign, one_line(text), one_line(text));
     if (has_cases) {
       builder_.assign(result.number, value.number);
       join(result.targets, value.targets);

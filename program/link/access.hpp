@@ -38,6 +38,11 @@ class Access {
 
   /// The calls that have begun and not ended. The locals of others are gone.
   std::set<ContextId> active;
+  /// How many loops the statements to come lie in.
+  std::size_t loop_depth = 0;
+  /// The locals whose address has not been taken so far, with the depth at which they are declared. They cannot have
+  /// escaped yet, unless a loop has begun since.
+  std::map<ObjectId, std::size_t> unseen;
 
  private:
   /// One cell that an address may lie in.

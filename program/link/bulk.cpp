@@ -99,6 +99,7 @@ void Access::clobber(const std::string& by, Choice choice) {
     const Object& object = objects_[slot.object];
     if (object.context && object.thread != thread_) trust_.add(Trust::Kind::EscapedLocal, object.name);
     if (object.context && !active.contains(*object.context)) continue;
+    if (const auto local = unseen.find(slot.object); local != unseen.end() && local->second == loop_depth) continue;
     // What has been stored there since it escaped escapes too.
     objects_.escape(Targets(objects_.facts(slot).targets), false);
     const Variable& variable = objects_.variable(slot, *thread_);

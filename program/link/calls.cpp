@@ -204,7 +204,7 @@ Value Lowering::call_undefined(const tree::Symbol* function, const Invocation& i
     access_.scramble(result, Choice::Input);
     return address_of(result);
   }
-  return type.is_scalar() ? access_.any(type, Choice::Input, name + "()", name) : zero(type);
+  return type.is_scalar() && invocation.is_used ? access_.any(type, Choice::Input, name + "()", name) : zero(type);
 }
 
 Value Lowering::call(const tree::Symbol& function, const Invocation& invocation) {
@@ -237,7 +237,7 @@ void Lowering::require(const Node& condition, bool is_assertion, const Node& cal
   builder_.assume(holds, text);
 }
 
-Value Lowering::call(const Node& node) {
+Value Lowering::call(const Node& node, bool is_used) {
   const CType* allocated = std::exchange(allocated_, nullptr);
   Value callee = evaluate(node[0]);
   const Expr address = callee.sum();
@@ -258,7 +258,7 @@ Value Lowering::call(const Node& node) {
   }
 
   callee = access_.held({address, callee.targets});
-  Invocation invocation{node};
+  Invocation invocation{.node = node, .is_used = is_used};
   for (auto argument = node.children.begin() + 1; argument != node.children.end(); ++argument) {
     Value value = evaluate(*argument);
     if (std::any_of(argument + 1, node.children.end(), [](const Node& later) { return later.has_effects; })) {

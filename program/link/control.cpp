@@ -10,6 +10,13 @@ void Lowering::run(const Node& node) {
   if (!builder_.is_reachable() && !node.has_label && node.kind != Kind::Label) return;
   ++depth_;
   if (node.place.line != 0) at(node.place);
+  const bool is_compound = node.kind == Kind::Sequence || node.kind == Kind::Conditional || node.kind == Kind::Loop ||
+                           node.kind == Kind::Switch || node.kind == Kind::Label;
+  // A path lists each line that it passes, even one that changes nothing.
+  if (link_.options.is_open && thread_ && !frame_->call && !is_compound &&
+      (node.kind != Kind::Declare || !node.children.empty())) {
+    builder_.add({});
+  }
   switch (node.kind) {
     case Kind::Sequence:
       for (const Node& child : node.children) run(child);
@@ -71,6 +78,7 @@ void Lowering::branch(const Node& condition, LocationId yes, LocationId no) {
 
 void Lowering::loop(const Node& node) {
   const LocationId head = builder_.label(node.has_label), body = builder_.label(node.has_label), end = builder_.label();
+  ++access_.loop_depth;
   if (!node.is_reversed) {
     builder_.bind(head);
     branch(node[0], body, end);
@@ -84,6 +92,7 @@ void Lowering::loop(const Node& node) {
   } else {
     builder_.jump(head);
   }
+  --access_.loop_depth;
   builder_.bind(end);
 }
 
@@ -143,6 +152,9 @@ void Lowering::initialise(tree::SymbolId variable) {
 
 void Lowering::declare(const Node& node) {
   const tree::Local& local = frame_->function.body->locals[node.id];
+  if (local.is_addressed && !frame_->function.body->code.has_label) {
+    access_.unseen[local_object(node.id)] = access_.loop_depth;
+  }
   if (node.children.empty()) return access_.scramble(local_object(node.id), Choice::Indeterminate);
   if (node[0].kind == Kind::List || !local.type->is_scalar()) {
     return initialise(address_of(local_object(node.id)), *local.type, node[0]);

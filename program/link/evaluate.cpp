@@ -38,7 +38,7 @@ Lowering::Aside Lowering::aside(const std::function<Value()>& evaluation) {
   Value value = evaluation();
   const LocationId end = builder_.suspend();
   builder_.resume(before);
-  return {begin, end, std::move(value), builder_.size() == size};
+  return {begin, end, std::move(value), builder_.size() == size && end != Builder::nowhere};
 }
 
 Value Lowering::evaluate(const Node& node, bool is_used) {
@@ -79,10 +79,14 @@ Value Lowering::compute(const Node& node, bool is_used) {
     case Kind::Index:
       return element(node, true);
     case Kind::AddressOf:
-      if (node[0].kind == Kind::Index) return element(node[0], false);
-      return evaluate(node[0]).narrowed(node[0].kind == Kind::Member && node[0].value != 0 ? node[0].type->size : 0);
-    case Kind::Decay:
-      return evaluate(node[0]).narrowed(node[0].type->size);
+    case Kind::Decay: {
+      const bool is_element = node.kind == Kind::AddressOf && node[0].kind == Kind::Index;
+      const Value address = is_element ? element(node[0], false) : evaluate(node[0]);
+      for (const Target& target : address.targets) access_.unseen.erase(target.object);
+      // The address of a first member is also that of its struct.
+      const bool is_confined = node.kind == Kind::Decay || (node[0].kind == Kind::Member && node[0].value != 0);
+      return is_confined ? address.narrowed(node[0].type->size) : address;
+    }
     case Kind::Load: {
       if (node[0].kind == Kind::Local && frame_->bound.contains(node[0].id)) return frame_->bound[node[0].id];
       const Value address = evaluate(node[0]);
@@ -119,7 +123,7 @@ Value Lowering::compute(const Node& node, bool is_used) {
     case Kind::Update:
       return assignment(node, is_used);
     case Kind::Call:
-      return call(node);
+      return call(node, is_used);
     case Kind::Approximate:
       for (const Node& child : node.children) run(child);
       at(node.place);
@@ -145,7 +149,7 @@ Expr Lowering::test(const Node& node) {
     auto [left, right] = operands(node);
     if (node.is_reversed) std::swap(left, right);
     Expr a = left.sum(), b = right.sum();
-    if (a.type() != b.type()) return {};
+    if (!builder_.is_reachable()) return {};
     // Promoted values are compared in their own type, where that can hold both.
     for (const Expr& side : {a, b}) {
       if (side.op() != Op::Cast || !side[0].type().range().holds(a.range()) || !side[0].type().range().holds(b.range()))

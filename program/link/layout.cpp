@@ -44,6 +44,10 @@ void add_members(const CType& type, const Leaf& at, bool is_in_union, Layout& le
 }
 
 void add_leaves(const CType& type, Leaf at, bool is_in_union, Layout& leaves) {
+  constexpr std::size_t most_leaves = 100'000;
+  if (leaves.size() > most_leaves) {
+    throw lts::InputError(fmt::format("a struct has more members, at all depths, than the limit of {}", most_leaves));
+  }
   if (type.size == 0) return;
   if (type.is_scalar()) {
     at.type = &type;

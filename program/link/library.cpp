@@ -66,8 +66,7 @@ Value Lowering::allocate(const Invocation& invocation, bool is_cleared) {
   const std::string name = fmt::format("(allocated at {})", where());
   const ObjectId block = object_for(&invocation.node, {.name = name, .place = builder_.place}, type);
   static const CType flag{CType::Kind::Bool, 1};
-  const Value is_taken =
-      address_of(object_for(&invocation.node.place, {.name = name + ".taken", .place = builder_.place}, flag));
+  const Value is_taken = address_of(object_for(&invocation.node.place, {.place = builder_.place}, flag));
   link_.trust.add(Trust::Kind::Heap, where());
 
   Merge merge(*this, *invocation.node.type);
@@ -77,7 +76,11 @@ Value Lowering::allocate(const Invocation& invocation, bool is_cleared) {
   builder_.give_up("a second allocation by the same call");
   builder_.bind(first);
   access_.store(is_taken, flag, {Expr::constant(machine_type(flag), 1)}, {});
-  if (!is_cleared) access_.scramble(block, Choice::Indeterminate);
+  if (is_cleared) {
+    access_.fill(address_of(block), type, Expr::constant(index_type, 0), {});
+  } else {
+    access_.scramble(block, Choice::Indeterminate);
+  }
   merge.add(address_of(block));
   builder_.bind(fails);
   merge.add(zero(*invocation.node.type));
@@ -126,7 +129,8 @@ std::optional<Value> Lowering::call_library(const tree::Symbol& function, const 
              name.starts_with("__sync_") || name.starts_with("__atomic_")) {
     builder_.give_up(fmt::format("a call of {}", name));
   } else if (is_among(name, " printf puts putchar fprintf fputs fputc fflush perror ")) {
-    return type.is_integer() ? access_.any(type, Choice::Input, function.name + "()") : zero(type);
+    return type.is_integer() && invocation.is_used ? access_.any(type, Choice::Input, function.name + "()")
+                                                   : zero(type);
   } else if (is_builtin || function.is_library) {
     // Their results follow from their arguments, in ways that are not modelled.
     if (!function.is_pure || type.is_pointer()) {

@@ -52,7 +52,7 @@ std::optional<Access::Hit> Access::locate_directly(const Value& address, const T
   const Layout& layout = *objects_[target.object].layout;
   const Integer start = address.number.value() - base_of(target.object) + address.offset;
   const auto can_land = [&](const Leaf& leaf) {
-    return leaf.offset < target.end && leaf.end() > target.begin && landing(leaf, target.offset, target.stride);
+    return target.covers(leaf) && landing(leaf, target.offset, target.stride);
   };
   const bool is_only_leaf = std::ranges::count_if(layout, can_land) == 1;
   const bool keeps_to_window = Range{target.begin, target.end - size}.holds(Digit{start, address.terms}.range());
@@ -136,7 +136,7 @@ Access::Hits Access::locate(const Value& address, std::int64_t size) {
     if (target.stride == 0 && (target.offset < target.begin || target.offset + size > target.end)) continue;
     for (Slot slot{target.object, 0}; slot.leaf < object.facts.size(); ++slot.leaf) {
       const Leaf& leaf = objects_.leaf(slot);
-      if (leaf.offset >= target.end || leaf.end() <= target.begin) continue;
+      if (!target.covers(leaf)) continue;
       const auto lands = landing(leaf, target.offset, target.stride);
       if (!lands) continue;
       Hit found = hit(address, target, slot, *lands, size, is_only_target);

@@ -67,6 +67,7 @@ class Lowering {
   struct Invocation {
     const Node& node;
     std::vector<Argument> arguments;
+    bool is_used = true;
   };
 
   /// Gathers the values that an expression has on several branches.
@@ -114,7 +115,7 @@ class Lowering {
   };
   [[nodiscard]] Aside aside(const std::function<Value()>& evaluation);
 
-  [[nodiscard]] Value call(const Node& node);
+  [[nodiscard]] Value call(const Node& node, bool is_used);
   [[nodiscard]] Value call(const tree::Symbol& function, const Invocation& invocation);
   [[nodiscard]] Value call_in_line(const tree::Symbol& function, const Invocation& invocation);
   [[nodiscard]] Value call_primitive(const tree::Symbol& function, std::uint32_t number, const Invocation& invocation);

@@ -90,7 +90,7 @@ void Objects::escape(const Targets& targets, bool is_read_only) {
     if (object.function != nullptr && object.function->body) escaped_functions_.insert(object.name);
     for (Slot slot{target.object, 0}; slot.leaf < object.facts.size(); ++slot.leaf) {
       const Leaf& cells = leaf(slot);
-      if (cells.is_padding || cells.offset >= target.end || cells.end() <= target.begin) continue;
+      if (cells.is_padding || !target.covers(cells)) continue;
       if (!seen.emplace(slot, stays).second) continue;
       for (const Target& further : facts(slot).targets) pending.emplace_back(further, false);
       if (stays || object.is_const || object.is_undefined) continue;

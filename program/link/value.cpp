@@ -6,8 +6,19 @@
 
 namespace proviso::program {
 
+bool Target::covers(const Leaf& leaf) const {
+  if (leaf.offset >= end || leaf.end() <= begin) return false;
+  if (period == 0) return true;
+  std::int64_t extent = leaf.type->size;
+  for (const auto [count, step] : leaf.dimensions) extent += step % period == 0 ? 0 : (count - 1) * step;
+  const std::int64_t start = modulo(leaf.offset - phase, period);
+  return start < span || start + extent > period;
+}
+
 bool join(Targets& targets, const Targets& more) {
-  const auto key = [](const Target& target) { return std::tuple(target.object, target.begin, target.end); };
+  const auto key = [](const Target& target) {
+    return std::tuple(target.object, target.begin, target.end, target.period, target.phase, target.span);
+  };
   bool has_grown = false;
   for (const Target& target : more) {
     const auto place = std::ranges::lower_bound(targets, key(target), {}, key);
@@ -69,6 +80,11 @@ Value Value::narrowed(std::int64_t size) const {
     if (size > 0 && target.stride == 0 && target.begin <= target.offset && target.offset + size <= target.end) {
       target.begin = target.offset;
       target.end = target.offset + size;
+      target.period = target.phase = target.span = 0;
+    } else if (size > 0 && size < target.stride) {
+      target.period = target.stride;
+      target.phase = modulo(target.offset, target.stride);
+      target.span = size;
     }
     join(result.targets, {target});
   }

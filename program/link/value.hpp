@@ -1,5 +1,5 @@
 #pragma once
-#include "program/tree.hpp"
+#include "program/link/layout.hpp"
 
 namespace proviso::program {
 
@@ -22,6 +22,11 @@ struct Target {
   ObjectId object = 0;
   std::int64_t begin = 0, end = 0;
   std::int64_t offset = 0, stride = 0;
+  /// For a member of each element of an array: only `span` bytes from `phase` in every `period` may be accessed.
+  std::int64_t period = 0, phase = 0, span = 0;
+
+  /// Whether some bytes of the leaf may be accessed.
+  [[nodiscard]] bool covers(const Leaf& leaf) const;
 };
 /// Sorted, with one for each object and window.
 using Targets = std::vector<Target>;

@@ -183,6 +183,20 @@ class Pages(unittest.TestCase):
             self.browser.prefer(scheme)
             self.assertEqual(self.browser.evaluate("getComputedStyle(document.body).backgroundColor"), colour)
 
+    def test_paths_are_shown_in_the_source(self) -> None:
+        self.show(0, "paths", "models/c/cruise.c")
+        self.expect(".dead code", "speed > 200")
+        self.assertEqual(self.browser.texts(".now .badge"), ["infeasible"])
+        self.assertIn("!(mode != CRUISING)", self.browser.texts(".chip.error"))
+        self.browser.press("ArrowUp")
+        self.expect(".now .badge", "feasible")
+        self.expect(".chip.error")
+        self.browser.press("ArrowDown")
+
+    def test_paths_keep_source_text_as_text(self) -> None:
+        self.show(0, "paths", self.write("a.c", "int f(int x) {\nif (x < 1) /* </script><b> */ x++;\nreturn x; }"))
+        self.assertIn("if (x < 1) /* </script><b> */ x++;", self.browser.texts(".listing code"))
+
 
 if __name__ == "__main__":
     unittest.main()

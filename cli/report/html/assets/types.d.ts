@@ -14,6 +14,7 @@ interface PageData {
 interface Sections {
   checks: ChecksSection;
   bars: BarsSection;
+  paths: PathsSection;
 }
 type Section = Sections[keyof Sections];
 
@@ -84,6 +85,28 @@ interface BarsSection {
   /** Each chart has a value for each name, and compares it with the first. */
   names: string[];
   charts: {title: string, values: number[]}[];
+}
+
+/** A condition, and its place among the rows of the source. */
+type SourceMark = [row: number, condition: string];
+
+interface CodePath {
+  verdict: 'feasible'|'infeasible'|'unknown';
+  count: number;
+  isCutOff: boolean;
+  outcome: string;
+  rows: number[];
+  decisions: SourceMark[];
+  clash: SourceMark[];
+}
+
+interface PathsSection {
+  view: 'paths';
+  summary: string;
+  notes: string[];
+  rows: [file: string, line: number, text: string][];
+  paths: CodePath[];
+  dead: {mark: SourceMark, isProved: boolean}[];
 }
 
 interface Layout {

@@ -1,0 +1,204 @@
+#include "program/paths/symbolic_run.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "program/memory.hpp"
+
+namespace proviso::program {
+
+using lts::guarded::Op;
+
+bool is_input(const Program& program, VariableId id, const PathOptions& options) {
+  const Variable& variable = program.variables[id];
+  if (variable.storage == Storage::Local) return std::ranges::count(program.threads.front().parameters, id) != 0;
+  return !options.starts_from_initial_values && !variable.is_const && !variable.name.empty();
+}
+
+SymbolicRun::SymbolicRun(const Program& program, const PathOptions& options)
+    : program_(&program), thread_(&program.threads.front()), options_(&options) {
+  for (const VariableId parameter : thread_->parameters) std::ignore = value_of(parameter);
+}
+
+Expr SymbolicRun::add_input(VariableId variable, Range range, std::optional<StatementId> statement, Expr guard) {
+  const Expr symbol = Expr::variable(inputs_.size(), program_->variables[variable].read.type(), range);
+  inputs_.push_back({symbol, variable, statement, std::move(guard)});
+  return symbol;
+}
+
+Expr SymbolicRun::value_of(VariableId id) {
+  if (const auto known = values_.find(id); known != values_.end()) return known->second;
+  const Variable& variable = program_->variables[id];
+  if (!is_input(*program_, id, *options_)) return variable.initial;
+  Range range = variable.is_bool ? Range{0, 1} : variable.read.range();
+  if (const auto stated = options_->ranges.find(variable.name); stated != options_->ranges.end()) {
+    if (!range.meets(stated->second)) {
+      throw lts::InputError(
+          fmt::format("the range of '{}' lies outside its type's {}..{}", variable.name, range.low, range.high));
+    }
+    range = {std::max(range.low, stated->second.low), std::min(range.high, stated->second.high)};
+  }
+  return values_[id] = add_input(id, range, std::nullopt, {});
+}
+
+Expr SymbolicRun::now(const Expr& expression) {
+  return substitute(expression, [this](const Expr& read) { return value_of(read.id()); });
+}
+
+void SymbolicRun::require(const Expr& condition, StatementId origin) {
+  if (condition.is_true()) return;
+  conditions_.push_back(condition);
+  origins_.push_back(origin);
+}
+
+void SymbolicRun::decide(StatementId decision) { require(now(thread_->statements()[decision].condition), decision); }
+
+void SymbolicRun::execute(const Statement& statement, const Expr& guard) {
+  const StatementId id = thread_->id_of(statement);
+  if (statement.writes().empty()) return require(!guard || now(statement.condition), id);
+  const Expr value = statement.kind == Statement::Kind::Assign
+                         ? now(statement.value)
+                         : add_input(statement.variable, statement.range, id, guard);
+  const Expr merged =
+      guard.is_true() ? value : Expr::make(Op::IfThenElse, {guard, value, value_of(statement.variable)});
+  values_.insert_or_assign(statement.variable, merged);
+}
+
+std::vector<SymbolicRun::Departure> SymbolicRun::follow(LocationId start, const Routes::Leg& leg, const Routes& routes,
+                                                        const std::function<bool(const Expr&)>& may_hold) {
+  // These keep expressions shallow enough for recursion.
+  constexpr std::size_t most_steps = 15'000, most_open_rounds = 64;
+  std::vector<Departure> departures;
+  // The guards exclude each other. The earliest location goes first, so that arms meet before they go on.
+  std::map<LocationId, Expr> pending{{start, {}}};
+  for (std::size_t open_rounds = 0; true;) {
+    const auto next = std::ranges::find_if(pending, [&](const auto& at) { return at.first != leg.end; });
+    if (next == pending.end()) break;
+    const LocationId location = next->first;
+    const Expr guard = pending.size() == 1 && departures.empty() ? Expr() : next->second;
+    pending.erase(next);
+    for (const Statement& statement : thread_->from(location)) {
+      const StatementId id = thread_->id_of(statement);
+      const bool is_branch = statement.kind == Statement::Kind::Branch;
+      const bool ends_run =
+          !is_branch && (statement.kind == Statement::Kind::Unsupported || statement.condition.is_false());
+      const Expr onward = is_branch ? guard && now(statement.condition) : guard;
+      if (onward.is_false()) continue;
+      const bool goes_round = statement.target <= location && !onward.is_true();
+      if (goes_round && !may_hold(onward)) continue;
+      if ((ends_run && id != leg.statements.back()) || routes.is_decision(location) || ++steps_ > most_steps ||
+          (goes_round && ++open_rounds > most_open_rounds)) {
+        departures.push_back({onward, id});
+        continue;
+      }
+      if (!is_branch && !ends_run) execute(statement, guard);
+      const auto [arrival, is_first] = pending.try_emplace(statement.target, onward);
+      if (!is_first) arrival->second = arrival->second || onward;
+    }
+  }
+  return departures;
+}
+
+std::optional<StatementId> SymbolicRun::approximation() const {
+  for (const VariableId id : variables_of(Expr::make(Op::And, conditions_))) {
+    const auto statement = inputs_[id].statement;
+    if (statement && thread_->statements()[*statement].choice == Choice::Approximation) return statement;
+  }
+  return std::nullopt;
+}
+
+Expr SymbolicRun::under(const Model& model, const Expr& expression) {
+  return substitute(expression, [&](const Expr& symbol) {
+    const auto known = model.find(symbol.id());
+    if (known != model.end()) return known->second;
+    return Expr::constant(symbol.type(), std::clamp<Integer>(0, symbol.range().low, symbol.range().high));
+  });
+}
+
+void SymbolicRun::name_inputs(const Model& model, Path& path) const {
+  std::set<VariableId> mentioned;
+  std::map<VariableId, std::set<Integer>> cells;
+  for_each_part(Expr::make(Op::And, conditions_), [&](const Expr& part) {
+    if (part.op() == Op::Variable) mentioned.insert(part.id());
+    if (part.op() != Op::Select) return;
+    for (std::vector<Expr> arrays{part[0]}; !arrays.empty();) {
+      const Expr array = arrays.back();
+      arrays.pop_back();
+      if (array.op() == Op::Variable) cells[array.id()].insert(under(model, part[1]).value());
+      if (array.op() == Op::Store) arrays.push_back(array[0]);
+      if (array.op() == Op::IfThenElse) arrays.push_back(array[1].op() == Op::Store ? array[2] : array[1]);
+    }
+  });
+
+  std::map<std::string, int> uses;
+  const auto add = [&](const std::string& name, const Expr& value) {
+    const int use = ++uses[name];
+    path.inputs.emplace_back(use == 1 ? name : fmt::format("{}#{}", name, use), value.value());
+  };
+  for (const Input& input : inputs_) {
+    const Statement* statement = input.statement ? &thread_->statements()[*input.statement] : nullptr;
+    const Choice choice = statement != nullptr ? statement->choice : Choice::Input;
+    if (under(model, input.guard).is_false() || (choice != Choice::Input && !mentioned.contains(input.symbol.id())))
+      continue;
+    std::string name = program_->variables[input.variable].name;
+    if (statement != nullptr) {
+      name = choice == Choice::Clobber ? fmt::format("{} after {}", name, statement->text) : statement->text;
+    }
+    const Expr value = under(model, input.symbol);
+    if (!value.type().is_array()) add(name, value);
+    for (const Integer index : cells[input.symbol.id()]) {
+      std::string cell = name;
+      cell.insert(std::min(name.rfind("[]") + 1, name.size()), fmt::format("{}", index));
+      add(cell, Expr::make(Op::Select, {value, Expr::constant({value.type().index_width}, index)}));
+    }
+  }
+}
+
+bool SymbolicRun::replay(const Model& model, const Routes& routes, Path& path) const {
+  Memory memory(program_->variables);
+  std::map<StatementId, std::vector<Expr>> choices;
+  for (auto input = inputs_.rbegin(); input != inputs_.rend(); ++input) {
+    if (!input->statement) memory.assign(input->variable, under(model, input->symbol));
+    if (input->statement && under(model, input->guard).is_true()) {
+      choices[*input->statement].push_back(under(model, input->symbol));
+    }
+  }
+  std::size_t decisions = 0;
+  LocationId location = 0;
+  bool returns = true;
+  for (std::size_t left = steps_ + path.route.decisions.size(); location != thread_->exit(); --left) {
+    if (path.is_cut_off && decisions == path.route.decisions.size()) break;
+    if (left == 0) return false;
+    const auto arms = thread_->from(location);
+    const auto is_open = [&](const Statement& arm) { return memory.holds(arm.condition); };
+    const Statement& statement = arms.size() == 1 ? arms.front() : *std::ranges::find_if(arms, is_open);
+    const StatementId id = thread_->id_of(statement);
+    if (routes.is_decision(location) &&
+        (decisions == path.route.decisions.size() || path.route.decisions[decisions++] != id)) {
+      return false;
+    }
+    returns = !statement.condition.is_false();
+    if (returns && !is_open(statement)) return false;
+    if (statement.kind == Statement::Kind::Assign) memory.assign(statement.variable, statement.value);
+    if (statement.kind == Statement::Kind::Choose) {
+      if (choices[id].empty()) return false;
+      memory.assign(statement.variable, choices[id].back());
+      choices[id].pop_back();
+    }
+    location = statement.target;
+  }
+  name_inputs(model, path);
+  if (thread_->result && returns && !path.is_cut_off && values_.contains(*thread_->result)) {
+    const auto is_given = [&](VariableId id) {
+      return !inputs_[id].statement || thread_->statements()[*inputs_[id].statement].choice == Choice::Input;
+    };
+    if (std::ranges::all_of(variables_of(values_.at(*thread_->result)), is_given)) {
+      path.result = memory.value(program_->variables[*thread_->result].read);
+    }
+  }
+  return decisions == path.route.decisions.size();
+}
+
+}  // namespace proviso::program

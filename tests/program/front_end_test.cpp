@@ -1,0 +1,286 @@
+#include <filesystem>
+#include <set>
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "tests/program/run_c.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/naive.hpp"
+
+namespace proviso::testing {
+namespace {
+
+using program::Choice;
+using program::Statement;
+using program::Storage;
+using Notes = std::vector<std::int64_t>;
+
+program::Program linked_main(const std::string& globals, const std::string& body, const std::string& target = {}) {
+  return link_c(fmt::format("#include <assert.h>\n#include <stdint.h>\n#include <stdlib.h>\n#include <string.h>\n"
+                            "void note(long long, ...);\n{}\nvoid main(void) {{ {} }}\n",
+                            globals, body),
+                {"main"}, target);
+}
+
+Notes notes_of(const std::string& globals, const std::string& body, const std::string& target = {}) {
+  const Execution execution = execute(linked_main(globals, body, target));
+  EXPECT_EQ(execution.ending, "returned");
+  return execution.notes;
+}
+
+std::string ending_of(const std::string& globals, const std::string& body, program::Integer chosen = 0) {
+  return execute(linked_main(globals, body), 0, chosen).ending;
+}
+
+std::vector<std::string> chosen_names(const program::Program& program, Choice choice) {
+  std::vector<std::string> names;
+  for (const Statement& step : program.threads.front().statements()) {
+    if (step.kind == Statement::Kind::Choose && step.choice == choice)
+      names.push_back(program.variables[step.variable].name);
+  }
+  return names;
+}
+
+std::string refusal_of(const program::BuildOptions& options) {
+  try {
+    const program::Sources sources(options);
+  } catch (const lts::InputError& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+bool has_part(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+
+TEST(FrontEnd, FollowsTheTarget) {
+  const std::string body =
+      "unsigned u = 65535; char c = -1; union { uint16_t w; uint8_t b[2]; } p = {0x0102};"
+      "struct { unsigned char a : 3; } f = {1}; note(u + 1, c, p.b[0], *(uint8_t*)&f & 0x21, INT32_MAX);";
+  EXPECT_EQ(notes_of("", body), (Notes{65536, 255, 2, 1, 2147483647}));
+  EXPECT_EQ(notes_of("", body, "avr"), (Notes{0, -1, 2, 1, 2147483647}));
+  EXPECT_EQ(notes_of("", body, "msp430"), (Notes{0, -1, 2, 1, 2147483647}));
+  EXPECT_EQ(notes_of("", body, "powerpc-eabi"), (Notes{65536, 255, 1, 0x20, 2147483647}));
+  EXPECT_PRED2(has_part, refusal_of({.generated = {{"a.c", ""}}, .target = "z80"}), "there is no target 'z80'");
+}
+
+TEST(FrontEnd, ModelsLiteralsStringsAndLibraryFunctions) {
+  EXPECT_EQ(
+      notes_of("struct P { int x, y; }; static struct P p = (struct P){3, 4}; const char* names[] = {\"a\", \"bcd\"};",
+               "char b[8]; int* q = (int[]){5, 6}; strcat(strcpy(b, names[1]), \"e\");"
+               "note(p.y, q[1], strlen(b), strcmp(b, \"bcde\"), abs(-p.x), ({ int t = 2; t * t; }), q[0] ?: 9);"),
+      (Notes{4, 6, 4, 0, 3, 4, 5}));
+  EXPECT_EQ(notes_of("int abs(int x) { return 7; }", "note(abs(1));"), Notes{7});
+}
+
+TEST(FrontEnd, FindsTheStructAroundAMember) {
+  EXPECT_EQ(
+      notes_of("struct N { int key; struct L { struct L* next; } link; } nodes[2] = {{7, {&nodes[1].link}}, {8}};",
+               "for (struct L* l = &nodes[0].link; l; l = l->next)"
+               "  note(((struct N*)((char*)l - offsetof(struct N, link)))->key);"),
+      (Notes{7, 8}));
+}
+
+TEST(FrontEnd, ChecksIndicesPointersAndDivisors) {
+  const std::string globals =
+      "int in(void); struct S { char a[2], b[2]; } s, all[3]; int g[2][2], *null;"
+      "int* gone(void) { int x = 1; return &x; } void put(char* p, int i) { p[i] = 1; }";
+  EXPECT_EQ(ending_of(globals, "s.a[in()] = 1;", 1), "returned");
+  EXPECT_EQ(ending_of(globals, "s.a[in()] = 1;", 2), "bounds s.a[in()]");
+  EXPECT_EQ(ending_of(globals, "s.a[in()] = 1;", -1), "bounds s.a[in()]");
+  EXPECT_EQ(ending_of(globals, "g[0][in()] = 1;", 2), "bounds g[0][in()]");
+  EXPECT_EQ(ending_of(globals, "put(s.a, in());", 2), "bounds p[i]");
+  EXPECT_EQ(ending_of(globals, "put(all[in() - 1].a, 1);", 2), "returned");
+  EXPECT_EQ(ending_of(globals, "put(all[in() - 1].a, 2);", 2), "bounds p[i]");
+  EXPECT_EQ(ending_of(globals, "char* p = s.b; while (p <= &s.b[2]) *p++ = 0;"), "bounds *p++");
+  EXPECT_EQ(ending_of(globals, "memset(s.a, 0, 3);"), "bounds memset(s.a, 0, 3)");
+  EXPECT_EQ(ending_of(globals, "note(*null);"), "bounds *null");
+  EXPECT_EQ(ending_of(globals, "note(*gone());"), "bounds *gone()");
+  EXPECT_EQ(ending_of("void (*hook)(void);", "hook();"), "bounds hook()");
+  EXPECT_EQ(ending_of(globals, "note(1 % in());"), "division 1 % in()");
+  EXPECT_EQ(ending_of(globals, "assert(in() > 0 && 1 / in());"), "assert in() > 0 && 1 / in()");
+  EXPECT_EQ(ending_of(globals, "assume(in());"), "assume in()");
+  EXPECT_EQ(ending_of(globals, "abort();"), "assume abort() ends the run");
+}
+
+TEST(FrontEnd, NamesWhatItCannotModel) {
+  EXPECT_EQ(ending_of("int f(int n) { return n ? f(n - 1) : 0; }", "f(1);"), "unsupported a recursive call of f");
+  EXPECT_EQ(ending_of("int n = 2;", "int a[n];"), "unsupported an array of variable length");
+  EXPECT_EQ(ending_of("#include <setjmp.h>\njmp_buf b;", "setjmp(b);"), "unsupported a call of setjmp");
+  EXPECT_EQ(ending_of("int x;", "*(int*)((uintptr_t)&x + 0) = 1;"),
+            "unsupported a pointer that was made from the bits of another");
+  EXPECT_EQ(ending_of("const int k = 1;", "*(int*)&k = 2;"), "unsupported a write to the constant k");
+  EXPECT_EQ(ending_of("", "for (int i = 0; i < 2; i++) { int* p = malloc(sizeof *p); *p = 1; }", 1),
+            "unsupported a second allocation by the same call");
+  EXPECT_EQ(ending_of("", "int* p = malloc(2 * sizeof *p); p[1] = 1; free(p);", 1), "returned");
+  EXPECT_EQ(ending_of("", "int* p = malloc(2 * sizeof *p); p[1] = 1;", 0), "bounds p[1]");
+
+  std::string doubling = "int n; void f0(void) { n++; }";
+  for (int i = 1; i <= 30; ++i) doubling += fmt::format("void f{0}(void) {{ f{1}(); f{1}(); }}", i, i - 1);
+  if (trials(10) == 10) {
+    EXPECT_PRED2(has_part, ending_of(doubling, "f30();"), "beyond the limits");
+  }
+}
+
+TEST(FrontEnd, ApproximatesFloatingPointAndAssembly) {
+  const auto program =
+      linked_main("float f;", "int a = f * 2 + 1, b, c = 2.5 * 4; __asm__(\"\" : \"=r\"(b)); note(a, b, c);");
+  EXPECT_EQ(chosen_names(program, Choice::Approximation), (std::vector<std::string>{"a", "b"}));
+  EXPECT_EQ(execute(program, 0, 3).notes, (Notes{3, 3, 10}));
+}
+
+TEST(FrontEnd, UndefinedCodeWritesWhatHasEscaped) {
+  const auto program = linked_main(
+      "void give(void*), show(const int*), tick(void); int deep, shown, kept; struct { int a; int* p; int b; } s = {0, "
+      "&deep};",
+      "int late = 1; tick(); note(late); give(&s.p); show(&shown); give(&late); note(late, kept);");
+  const std::vector<std::string> names = chosen_names(program, Choice::Clobber);
+  EXPECT_EQ(std::set(names.begin(), names.end()), (std::set<std::string>{"deep", "late", "s.p"}));
+  EXPECT_EQ(execute(program, 0, 9).notes, (Notes{1, 9, 0}));
+  ASSERT_EQ(program.assumptions.size(), 1U);
+  EXPECT_TRUE(program.assumptions.front().ends_with(": give, show, tick."));
+}
+
+TEST(FrontEnd, InputsKeepToTheirRanges) {
+  const program::Sources sources(
+      {.generated = {{"a.c",
+                      "#define ADC (*(volatile short*)0x40)\nextern int level, table[];"
+                      "volatile char port @ 0x25; int sensor(void);\n"
+                      "void main(void) { ADC = port = 0; note(ADC, level, sensor(), table[99], port); }"}}});
+  const auto program = sources.link({{"main"}, {"note"}, {{"ADC", {1, 2}}, {"level", {3, 4}}, {"sensor", {-5, 6}}}});
+  EXPECT_EQ(execute(program, 0, 100).notes, (Notes{2, 4, 6, 100, 100}));
+  EXPECT_TRUE(program.assumptions.back().ends_with(": ADC in 1..2, level in 3..4, sensor in -5..6."));
+  EXPECT_THROW(std::ignore = sources.link({{"main"}, {"note"}, {{"port", {300, 400}}}}), lts::InputError);
+}
+
+TEST(FrontEnd, FoldsConstantsThroughCalls) {
+  const auto program =
+      linked_main("const int ids[] = {4, 5}; int x; void wrap(int id, int* p) { if (id > 4) note(id); *p = id; }",
+                  "int unused; wrap(ids[1], &x);");
+  const auto statements = program.threads.front().statements();
+  ASSERT_EQ(statements.size(), 2U);
+  EXPECT_TRUE(statements[0].arguments.front().is_constant());
+  EXPECT_EQ(program.variables[statements[1].variable].name, "x");
+}
+
+TEST(FrontEnd, SharesOnlyWhatTwoThreadsUse) {
+  const auto program = link_c(
+      "struct { int mine, ours; } s; int* post; const int table[2] = {1, 2};"
+      "void bump(void) { int own = table[s.ours & 1]; s.ours += own + s.ours; }"
+      "void a(void) { int lent = 0; post = &lent; s.mine++; bump(); }"
+      "void b(void) { if (post) *post = 1; bump(); }",
+      {"a", "b"});
+  std::multimap<std::string, Storage> named;
+  for (const program::Variable& variable : program.variables) {
+    if (!variable.name.empty()) named.emplace(variable.name, variable.storage);
+  }
+  using enum Storage;
+  EXPECT_EQ(named, (decltype(named){{"lent", Shared},
+                                    {"own", Local},
+                                    {"own", Local},
+                                    {"post", Shared},
+                                    {"s.mine", Private},
+                                    {"s.ours", Shared},
+                                    {"table[]", Private},
+                                    {"table[]", Private}}));
+}
+
+TEST(FrontEnd, SplitsLargeTables) {
+  std::string table = "const short table[3000] = {";
+  for (int i = 0; i < 3000; ++i) table += fmt::format("{},", i + 1);
+  const auto program = linked_main(table + "}; int in(void);", "note(table[in()], table[2999]);");
+  EXPECT_EQ(execute(program, 0, 1536).notes, (Notes{1537, 3000}));
+  EXPECT_EQ(execute(program, 0, 3000).ending, "bounds table[in()]");
+  for (const program::Variable& variable : program.variables) EXPECT_LE(variable.length, 512U);
+}
+
+TEST(FrontEnd, KeepsStaticNamesApartAndAcceptsOldC) {
+  const program::Sources sources(
+      {.generated = {{"a.c",
+                      "static n = 1; extern int a[]; static get() { return n; }\nmain() { assert(a[1]); note(get(), "
+                      "other(3), lost()); }"},
+                     {"b.c",
+                      "static int n = 20; int a[2] = {0, 1}; static int get(void) { return n; }"
+                      "int other(c) char c; { return get() + c; }"}}});
+  const auto program = sources.link({{"main"}, {"note"}});
+  EXPECT_EQ(execute(program).notes, (Notes{1, 23, 0}));
+  EXPECT_EQ(program.assertions.size(), 1U);
+  ASSERT_EQ(program.warnings.size(), 1U);
+  EXPECT_PRED2(has_part, program.warnings.front().render("warning"), "a.c:2:46: warning: 'lost' is called without");
+  EXPECT_PRED2(has_part, refusal_of({.generated = {{"a.c", "int x = 1;"}, {"b.c", "int x = 2;"}}}),
+               "b.c:1:5: error: 'x' is already defined at a.c:1");
+}
+
+TEST(FrontEnd, AcceptsVendorKeywords) {
+  EXPECT_EQ(
+      notes_of("__no_init int far* p; __flash const int k = 2; __interrupt void a(void) {}\nvoid interrupt b(void) {}\n"
+               "int near = 3;",
+               "note(k, near);"),
+      (Notes{2, 3}));
+  EXPECT_PRED2(has_part, refusal_of({.generated = {{"a.c", "int f(void) { return far - 1; }"}}}),
+               "undeclared identifier 'far'");
+}
+
+TEST(FrontEnd, ReadsFilesAsPeopleSaveThem) {
+  const Scratch scratch;
+  std::filesystem::create_directory(scratch.path("Drivers"));
+  std::ignore =
+      scratch.write("Drivers/Motor.H", "\xEF\xBB\xBF#pragma once\r\n/* gr\xFC\xDF */\r\nenum { SPEED = 7 };\r\n\x1a");
+  const std::string file = scratch.write("main.c",
+                                         "\xEF\xBB\xBF#include \"drivers\\motor.h\"\r\n#include <StdInt.h>\r\n"
+                                         "void main(void) { // \x95\x5c\r\n  note(SPEED);\r\n}\r\n");
+  const auto program = program::Sources({.files = {file}}).link({{"main"}, {"note"}});
+  EXPECT_EQ(execute(program).notes, Notes{7});
+  EXPECT_EQ(program.where(program.threads.front().statements().front().place), file + ":4");
+  EXPECT_PRED2(has_part, refusal_of({.files = {scratch.write("wide.c", std::string("i\0n\0", 4))}}), "UTF-16");
+  EXPECT_PRED2(has_part, refusal_of({.files = {scratch.path("none.c")}}), "cannot read the file");
+}
+
+TEST(FrontEnd, TakesFlagsFromACompilationDatabase) {
+  const Scratch scratch;
+  std::filesystem::create_directory(scratch.path("inc"));
+  std::ignore = scratch.write("inc/k.h", "#define K 2\n");
+  std::ignore = scratch.write("m.c", "#include \"k.h\"\nvoid main(void) { note(K * N, sizeof(int)); }");
+  const std::string database = scratch.write(
+      "compile_commands.json",
+      fmt::format(R"([{{"directory": "{}", "file": "m.c", "command": "avr-gcc -mmcu=x -Iinc -D N=21 -c m.c"}}])",
+                  scratch.path("")));
+  EXPECT_EQ(execute(program::Sources({.compile_commands = database}).link({{"main"}, {"note"}})).notes, (Notes{42, 2}));
+  EXPECT_PRED2(has_part, refusal_of({.compile_commands = scratch.write("bad.json", "[{")}), "this is not JSON");
+}
+
+TEST(FrontEnd, ListsAllThatIsMissingAndOffersAHeader) {
+  program::BuildOptions options{.generated = {{"a.c",
+                                               "#include \"board.h\"\n#include <io/pins.h>\nU8 x;\n"
+                                               "void main(void) { x = 256 + LED; note(x, LED); }"},
+                                              {"b.c", "sint16 y;"}}};
+  try {
+    const program::Sources sources(options);
+    FAIL();
+  } catch (const program::MissingDeclarations& missing) {
+    EXPECT_EQ(missing.diagnostics().size(), 5U) << missing.what();
+    EXPECT_PRED2(has_part, missing.what(), "a.c:2:10: error: cannot find the header 'io/pins.h'");
+    options.headers = {{"starter.h", missing.starter_header}};
+    options.includes = {"starter.h"};
+  }
+  EXPECT_EQ(execute(program::Sources(options).link({{"main"}, {"note"}}), 0, 3).notes, (Notes{3, 3}));
+}
+
+TEST(FrontEnd, RefusesErrorsAndDeepNesting) {
+  const auto refusal = [](const std::string& text) { return refusal_of({.generated = {{"a.c", text}}}); };
+  const auto repeated = [](const std::string& text, int count) {
+    std::string all;
+    for (int i = 0; i < count; ++i) all += text;
+    return all;
+  };
+  EXPECT_PRED2(has_part, refusal("int f(void) {\n  return 1\n}"), "a.c:2:11: error: expected ';'");
+  EXPECT_PRED2(has_part, refusal("int f(int x) { return x" + repeated("+x", 2000) + "; }"),
+               "deeper than the limit of 1000");
+  EXPECT_PRED2(has_part, refusal("int f(int x) { return x" + repeated("+x", 100'000) + "; }"), "nests too deeply");
+  EXPECT_PRED2(has_part, refusal("int f(int x) { return " + repeated("!", 100'000) + "x; }"), "nests too deeply");
+  EXPECT_PRED2(has_part, refusal("void f(int x) { " + repeated("if (x) x++; else ", 50'000) + "; }"),
+               "nests too deeply");
+}
+
+}  // namespace
+}  // namespace proviso::testing

@@ -1,0 +1,155 @@
+#include "program/paths/paths.hpp"
+
+#include <random>
+#include <set>
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "tests/program/run_c.hpp"
+#include "tests/support/naive.hpp"
+
+namespace proviso::testing {
+namespace {
+
+using program::Feasibility;
+using Texts = std::vector<std::string>;
+
+struct Explored {
+  program::Program program;
+  program::PathReport report;
+
+  explicit Explored(const std::string& text, const program::PathOptions& options = {})
+      : program(program::Sources({.generated = {{"test.c", text}}}).link({.entries = {"f"}, .is_open = true})) {
+    solver::Queries queries;
+    lts::Budget budget;
+    report = find_paths(program, options, queries, budget);
+  }
+
+  [[nodiscard]] Texts texts(const std::vector<program::StatementId>& ids) const {
+    Texts all(ids.size());
+    std::ranges::transform(ids, all.begin(), [&](auto id) { return program.threads[0].statements()[id].text; });
+    return all;
+  }
+
+  /// Feasible, infeasible, unknown, cut off.
+  [[nodiscard]] std::array<std::uint64_t, 4> counts() const {
+    using enum Feasibility;
+    return {report.count(Feasible), report.count(Infeasible), report.count(Unknown), report.cut_off()};
+  }
+
+  [[nodiscard]] Texts dead(bool is_proved) const {
+    std::vector<program::StatementId> ids;
+    for (const program::DeadBranch& branch : report.dead_branches) {
+      if (branch.is_proved == is_proved) ids.push_back(branch.statement);
+    }
+    return texts(ids);
+  }
+};
+using Counts = std::array<std::uint64_t, 4>;
+
+TEST(Paths, NameTheConditionsThatClash) {
+  const Explored found(
+      "int f(int x, int y) { int r = 0; if (x >= 0) r = x; if (y) r++; if (x < 0) r = -x; return r; }");
+  EXPECT_EQ(found.counts(), (Counts{4, 4, 0, 0}));
+  EXPECT_EQ(found.texts(found.report.paths.front().clash), (Texts{"x >= 0", "x < 0"}));
+  EXPECT_TRUE(found.report.dead_branches.empty());
+}
+
+TEST(Paths, AnInfeasiblePrefixCostsOneQuery) {
+  std::string text = "void f(int x, int* y) { if (x > 0) { if (x < 0) {";
+  for (int i = 0; i < 40; ++i) text += fmt::format("if (y[{}]) x++;", i);
+  const Explored found(text + "} } }");
+  EXPECT_EQ(found.counts(), (Counts{2, std::uint64_t{1} << 40, 0, 0}));
+  EXPECT_EQ(found.report.queries, 2U);
+  EXPECT_EQ(found.dead(true), Texts{"x < 0"});
+}
+
+TEST(Paths, UnrollLoopsToTheBound) {
+  const std::string text = "int f(int n) { int i = 0; while (i < n) i++; if (i == 5) return 1; return 0; }";
+  const Explored few(text, {.unroll = 2}), more(text, {.unroll = 5});
+  EXPECT_EQ(few.counts(), (Counts{3, 3, 0, 1}));
+  EXPECT_EQ(few.dead(false), Texts{"i == 5"});
+  EXPECT_EQ(more.counts(), (Counts{6, 6, 0, 1}));
+  EXPECT_TRUE(more.report.dead_branches.empty());
+  EXPECT_EQ(
+      Explored("void f(void) { for (int i = 0; i < 2; i++) for (int j = 0; j < 2; j++); }", {.unroll = 2}).counts(),
+      (Counts{1, 12, 0, 0}));
+  EXPECT_EQ(Explored("int g; void f(void) { for (;;) g++; }").counts(), (Counts{0, 0, 0, 1}));
+}
+
+TEST(Paths, BranchesOfTheFrontEndAreNoDecisions) {
+  const Explored found(
+      "#include <string.h>\nint a, b; int f(unsigned i) { int* all[] = {&a, &b}; char s[4] = \"abc\"; a = b = 0;"
+      "*all[i & 1] = 1; s[i & 3] = 0; if (b == 1) if (strlen(s) == 2) return 1; return 0; }");
+  EXPECT_EQ(found.counts(), (Counts{2, 1, 0, 0}));
+  EXPECT_EQ(found.dead(true), Texts{"strlen(s) == 2"});
+}
+
+TEST(Paths, GiveInputsOfEveryKind) {
+  const Explored found(
+      "struct S { int a, b; }; int g[4], in(void); int f(struct S* s, _Bool k) {"
+      "if (s && k && s->b == 5 && g[2] == 6 && in() == 7 && in() == 8) return s->b + g[2]; return 0; }");
+  const program::Path& path = found.report.paths.front();
+  const std::map<std::string, program::Integer> expected{{"k", 1},    {"s != NULL", 1}, {"s[0].b", 5},
+                                                         {"g[2]", 6}, {"in()", 7},      {"in()#2", 8}};
+  EXPECT_TRUE(std::map(path.inputs.begin(), path.inputs.end()) == expected);
+  EXPECT_TRUE(path.result == 11);
+}
+
+TEST(Paths, ClaimNothingOfWhatIsNotModelled) {
+  EXPECT_EQ(Explored("int f(float x) { if (x > 1) if (x < 0) return 1; return 0; }").counts(), (Counts{0, 0, 3, 0}));
+  const Explored found("int f(int n) { if (n > 5) return f(n - 1); if (n == 9) return 1; return 0; }");
+  EXPECT_EQ(found.counts(), (Counts{1, 1, 1, 0}));
+  EXPECT_EQ(found.dead(false), Texts{"n == 9"});
+}
+
+TEST(Paths, AgreeWithTryingEveryInput) {
+  for (unsigned seed = 0; seed < trials(20); ++seed) {
+    std::mt19937 random(seed);
+    const auto pick = [&](std::initializer_list<const char*> choices) {
+      return choices.begin()[random() % choices.size()];
+    };
+    const auto term = [&] { return pick({"x", "y", "z", "*p", "t[y & 3]", "3", "(x ^ y)", "(z - x)", "h(y)"}); };
+    std::string text =
+        "int h(int v) { if (v > 2) return v - 4; return v; }\n"
+        "void f(int x, int y) { int z = 1, t[4] = {0, 5}, *both[] = {&x, &z}, *p = both[y & 1];\n";
+    for (int i = 0; i < 3; ++i) {
+      for (const char* word : {pick({"if (", "if (", "while ("}), term(), pick({"<", "==", ">="}), term(), ") ",
+                               pick({"x", "z", "*p", "t[x & 3]"}), pick({"+=", "=", "-="}), term(), ";\n"}) {
+        text += word;
+      }
+    }
+    const Explored found(text + "}", {.unroll = 1, .most_paths = 100'000, .ranges = {{"x", {-4, 4}}, {"y", {0, 5}}}});
+    const program::Thread& thread = found.program.threads.front();
+
+    std::set<std::vector<program::StatementId>> seen, feasible;
+    for (int input = 0; input < 9 * 6; ++input) {
+      program::Memory memory(found.program.variables);
+      memory.set(thread.parameters[0], input % 9 - 4);
+      memory.set(thread.parameters[1], input / 9);
+      std::vector<program::StatementId> decisions;
+      std::set<program::LocationId> gone_round;
+      for (program::LocationId at = 0; true;) {
+        if (at == thread.exit()) seen.insert(decisions);
+        if (at == thread.exit()) break;
+        const auto& step =
+            *std::ranges::find_if(thread.from(at), [&](const auto& arm) { return memory.holds(arm.condition); });
+        if (step.kind == program::Statement::Kind::Assign) memory.assign(step.variable, step.value);
+        if (step.kind == program::Statement::Kind::Branch && !step.text.empty())
+          decisions.push_back(thread.id_of(step));
+        if (step.target <= at && !gone_round.insert(step.target).second) break;
+        at = step.target;
+      }
+    }
+    for (const program::Path& path : found.report.paths) {
+      if (path.verdict == Feasibility::Feasible && !path.is_cut_off) feasible.insert(path.route.decisions);
+      EXPECT_TRUE(path.verdict != Feasibility::Infeasible || path.extensions.size() == path.count);
+    }
+    EXPECT_EQ(feasible, seen) << text;
+    EXPECT_EQ(found.counts()[0] + found.counts()[1], found.report.total) << text;
+  }
+}
+
+}  // namespace
+}  // namespace proviso::testing
