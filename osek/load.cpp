@@ -152,8 +152,8 @@ class Loader {
         bind(*std::move(body), Role::Kind::Task, id);
         continue;
       }
-      errors.emplace_back(description_.task_places.at(id)).message =
-          fmt::format("no C file has the body TASK({}){}", name, lts::did_you_mean(name, defined));
+      description_.task_names.at(id).report(
+          errors, fmt::format("no C file has the body TASK({}){}", name, lts::did_you_mean(name, defined)));
     }
     std::set<std::string> callbacks;
     for (ObjectId id = 0; id < configuration_.alarms.size(); ++id) {

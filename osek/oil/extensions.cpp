@@ -46,7 +46,7 @@ std::string feature_of_attribute(const Entry& attribute) {
 
 /// It says how to build or link, and every vendor has it.
 bool is_about_building(const Entry& entry) {
-  constexpr std::array keys{"BUILD", "APPDATA", "LIBRARY", "STACKSIZE", "CFLAGS", "ASFLAGS", "LDFLAGS"};
+  constexpr std::array keys{"BUILD", "APPDATA", "APP_SRC", "LIBRARY", "STACKSIZE", "CFLAGS", "ASFLAGS", "LDFLAGS"};
   return std::ranges::any_of(keys, [&](const char* key) { return entry.key.is(key); });
 }
 
@@ -60,7 +60,7 @@ void collect_unused(const Reading& reading, const Entry& parent, std::set<std::s
     } else if (!is_about_building(child) && names.insert(child.key.text).second) {
       const std::string hint = lts::did_you_mean(child.key.text, known);
       if (hint.empty() || child.key.is("SOURCE")) continue;  // Not a misspelt RESOURCE.
-      remarks.warnings.push_back(child.key.diagnostic(fmt::format("{} is ignored{}", child.key.text, hint)));
+      child.key.report(remarks.warnings, fmt::format("{} is ignored{}", child.key.text, hint));
     }
   }
 }

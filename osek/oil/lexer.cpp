@@ -1,7 +1,6 @@
 #include "osek/oil/lexer.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <utility>
 
@@ -64,6 +63,12 @@ lts::Diagnostic Token::diagnostic(std::string message) const {
   return lts::Diagnostic::at(*source, offset, std::move(message));
 }
 
+void Token::report(std::vector<lts::Diagnostic>& diagnostics, std::string message) const {
+  constexpr std::size_t most = 50;
+  if (diagnostics.size() < most) diagnostics.push_back(diagnostic(std::move(message)));
+  if (diagnostics.size() == most) diagnostics.push_back({"further messages of this kind are left out", source->name});
+}
+
 void Token::fail(std::string message) const { throw lts::InputError(*source, offset, std::move(message)); }
 
 void Token::fail_expecting(std::string_view wanted) const {
@@ -76,6 +81,8 @@ std::vector<Token> tokenise(const lts::Source& source) {
   std::vector<Token> tokens;
   Token next{.source = &source, .starts_line = true};
   bool is_directive = false;
+  // Offsets, which spare a long line from being searched again for each of its quotes.
+  std::size_t line_end = 0, unclosed_end = 0;
   for (std::string_view rest = source.text; !rest.empty();) {
     next.offset = source.text.size() - rest.size();
     if (const std::size_t gap = gap_length(rest)) {
@@ -86,9 +93,14 @@ std::vector<Token> tokenise(const lts::Source& source) {
       continue;
     }
     if (next.starts_line) is_directive = rest.front() == '#';
-    // A description may run over several lines; a directive may not.
-    const std::size_t quote =
-        rest.front() != '"' ? nowhere : closing_quote(is_directive ? rest.substr(0, rest.find_first_of("\r\n")) : rest);
+    if (line_end <= next.offset) line_end = source.text.find_first_of("\r\n", next.offset);
+    std::size_t quote = nowhere;
+    if (rest.front() == '"' && next.offset >= unclosed_end) {
+      // A description may run over several lines; a directive may not.
+      const std::size_t limit = is_directive ? line_end : nowhere;
+      quote = closing_quote(rest.substr(0, limit - next.offset));
+      if (quote == nowhere) unclosed_end = limit;
+    }
     std::size_t length = 0;
     if (quote != nowhere) {
       next.kind = Token::Kind::String;

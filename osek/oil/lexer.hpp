@@ -20,6 +20,8 @@ struct Token {
 
   [[nodiscard]] bool is(std::string_view spelling) const { return kind != Kind::String && text == spelling; }
   [[nodiscard]] lts::Diagnostic diagnostic(std::string message) const;
+  /// Adds a diagnostic, unless there are more already than anyone would read: each costs a pass over the file.
+  void report(std::vector<lts::Diagnostic>& diagnostics, std::string message) const;
   [[noreturn]] void fail(std::string message) const;
   /// Fails with "expected `wanted`, found ...".
   [[noreturn]] void fail_expecting(std::string_view wanted) const;

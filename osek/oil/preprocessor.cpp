@@ -117,9 +117,9 @@ class Preprocessor {
     } else if (name.is("pragma") && line.size() == 2 && line[1].is("once")) {
       once_.insert(std::filesystem::weakly_canonical(name.source->name));
     } else if (name.is("warning")) {
-      remarks_.warnings.push_back(name.diagnostic("#" + spelling_of(line)));
+      name.report(remarks_.warnings, "#" + spelling_of(line));
     } else if (name.is("pragma")) {
-      remarks_.warnings.push_back(name.diagnostic("the pragma is ignored"));
+      name.report(remarks_.warnings, "the pragma is ignored");
     } else if (!name.is("line") && name.kind != Token::Kind::Number) {
       const std::vector<std::string> known{"include", "define", "undef", "ifdef", "ifndef", "elif", "else", "endif"};
       name.fail(fmt::format("unknown directive '{}'{}", name.text, lts::did_you_mean(name.text, known)));
@@ -186,9 +186,10 @@ class Preprocessor {
       return read(lts::read_source(folder / name), depth + 1);
     }
     const std::string message = fmt::format("cannot find the included file '{}'; name its folder with -I", name);
-    if (name != "implementation.oil") return missing_.push_back(line[1].diagnostic(message));
-    remarks_.warnings.push_back(line[1].diagnostic(
-        message + ". The generator of TOPPERS and nxtOSEK writes it during a build, so the standard's defaults apply"));
+    if (name != "implementation.oil") return line[1].report(missing_, message);
+    line[1].report(
+        remarks_.warnings,
+        message + ". The generator of TOPPERS and nxtOSEK writes it during a build, so the standard's defaults apply");
     remarks_.assumptions.emplace_back("The missing implementation.oil gives only the standard's defaults.");
   }
 

@@ -78,9 +78,7 @@ class Resolver {
   }
 
   void assume(const std::string& sentence) { result_.remarks.assumptions.push_back(sentence + "."); }
-  void warn(const Token& token, std::string message) {
-    result_.remarks.warnings.push_back(token.diagnostic(std::move(message)));
-  }
+  void warn(const Token& token, std::string message) { token.report(result_.remarks.warnings, std::move(message)); }
 
   [[nodiscard]] bool is_declared(const std::string& kind, const std::string& name) {
     return std::ranges::find(names_[kind], name) != names_[kind].end();
@@ -203,8 +201,8 @@ class Resolver {
     if (schedule->word() == "NON" || schedule->word() == "NONE") return false;
     const std::string& name = schedule->value().text;
     if (name.find('_') == std::string::npos) return schedule->one_of({"FULL", "NON"}) == "FULL";
-    result_.obstacles.push_back(schedule->value().diagnostic(
-        fmt::format("'{0}' is a placeholder; fill it in with -D {0}=FULL or -D {0}=NON", name)));
+    schedule->value().report(result_.obstacles,
+                             fmt::format("'{0}' is a placeholder; fill it in with -D {0}=FULL or -D {0}=NON", name));
     return true;
   }
 
@@ -223,7 +221,7 @@ class Resolver {
           .value()
           .fail(fmt::format("{} is an extended task, so its ACTIVATION must be 1", task.name));
     }
-    result_.task_places.push_back(object.value().diagnostic({}));
+    result_.task_names.push_back(object.value());
     configuration_.tasks.push_back(std::move(task));
   }
 
@@ -346,10 +344,17 @@ void read_build(const std::vector<Entry>& entries, const std::filesystem::path& 
       name = (folder / name).lexically_normal();
       if (std::ranges::find(result.sources, name) == result.sources.end()) result.sources.push_back(name);
     }
-    if (entry.key.is("HOOKNAME")) result.idle_hook = identifier(entry.value);
+    for (const Entry& child : entry.children) {
+      if (entry.key.is("IDLEHOOK") && entry.value.is("TRUE") && child.key.is("HOOKNAME"))
+        result.idle_hook = identifier(child.value);
+    }
+    if (entry.key.is("EE_OPT") && entry.value.text == "__OO_STARTOS_OLD__") {
+      entry.value.report(result.obstacles,
+                         "a StartOS that returns, so that main goes on below the tasks, is not modelled");
+    }
     if (entry.key.is("KERNEL_TYPE") && entry.value.is("FP")) {
-      result.obstacles.push_back(entry.value.diagnostic(
-          "ERIKA's FP kernel is not modelled: it has no StartOS and no TerminateTask. Its OSEK kernels are"));
+      entry.value.report(result.obstacles,
+                         "ERIKA's FP kernel, which has no StartOS and no TerminateTask, is not modelled");
     }
     if (!entry.value.is("FALSE")) read_build(entry.children, folder, result);
   }
@@ -368,6 +373,7 @@ Description read(const std::shared_ptr<const lts::Source>& file, const std::vect
                               : "the file has only an IMPLEMENTATION; give the one that includes it",
                           file->name);
   }
+  result.files = text.files;
   refuse_unmodelled(document);
   Resolver(document, result).run();
   read_build(document.objects, std::filesystem::path(file->name).parent_path(), result);

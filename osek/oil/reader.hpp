@@ -12,8 +12,9 @@ struct Description {
   Remarks remarks;
   /// The file can be read, but no application can be verified with it: a template's placeholder, or another kernel.
   std::vector<lts::Diagnostic> obstacles;
-  /// Where each task is declared.
-  std::vector<lts::Diagnostic> task_places;
+  /// The name of each task where it is declared, and the files that these point into.
+  std::vector<Token> task_names;
+  std::vector<std::shared_ptr<const lts::Source>> files;
   /// The files that APP_SRC names, as paths from the working folder.
   std::vector<std::string> sources;
   /// The function that HANDLER names, by the name of the ISR.
