@@ -52,7 +52,8 @@ class Macros::Stream {
       Token token = take();
       nesting += token.is("(") - token.is(")");
       if (nesting < 0) break;
-      if (nesting == 0 && token.is(",") && !(macro.is_variadic && arguments.size() == macro.parameters.size())) {
+      const bool takes_the_rest = macro.is_variadic && arguments.size() == macro.parameters.size();
+      if (nesting == 0 && token.is(",") && !takes_the_rest) {
         arguments.emplace_back();
       } else {
         arguments.back().push_back(std::move(token));
