@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -21,19 +22,26 @@ class Timing:
     mebibytes: float
     status: int
     output: str
+    cpu_seconds: float = 0
 
     def json(self) -> Any:
         return json.loads(self.output)
 
 
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def time_once(command: Command, folder: Path | None = None) -> Timing:
     """Wall time and peak memory. GNU time reads the peak, since a child of Python starts with Python's."""
     with tempfile.NamedTemporaryFile("r") as peak:
-        start = time.perf_counter()
+        start, cpu_before = time.perf_counter(), children_cpu_seconds()
         done = subprocess.run(["time", "-f", "%M", "-o", peak.name, *command], cwd=folder, capture_output=True,
                               text=True, check=False)
         seconds = time.perf_counter() - start
-        return Timing(seconds, int(peak.read().split()[-1]) / 1024, done.returncode, done.stdout)
+        return Timing(seconds, int(peak.read().split()[-1]) / 1024, done.returncode, done.stdout,
+                      children_cpu_seconds() - cpu_before)
 
 
 def median_of(timings: Iterable[Timing]) -> Timing:

@@ -81,7 +81,9 @@ class Loader {
   }
 
   Network read_fsp_file(const std::shared_ptr<const Source>& file, const std::string& target) {
-    const fsp::Specification specification = fsp::parse(file);
+    const bool is_parsed = options_.parsed && options_.parsed->source == file;
+    const auto parsed = is_parsed ? options_.parsed : std::make_shared<const fsp::Specification>(fsp::parse(file));
+    const fsp::Specification& specification = *parsed;
     guarded::Lowering lowering = options_.lowering;
     if (!specification.progress.empty() || !specification.assertions.empty()) {  // Only enumeration decides these.
       lowering.threshold = std::max<double>(lowering.threshold, fsp::max_enumerated);

@@ -26,6 +26,8 @@ struct LoadOptions {
   bool visibility_matters = false;
   /// Without a solver in it every process is enumerated. With one, the caller must be ready for guarded components.
   guarded::Lowering lowering;
+  /// The syntax of one of the files, if that is known already.
+  std::shared_ptr<const fsp::Specification> parsed;
 };
 
 struct Model {

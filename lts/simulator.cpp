@@ -27,26 +27,28 @@ std::span<const Edge> Simulator::edges(ComponentId component) const {
 }
 
 void Simulator::count_offers(ComponentId component, int change) {
-  const auto place = [](auto& set, std::uint32_t member, bool is_in) {
-    if (is_in) {
-      set.insert(member);
-    } else {
-      set.erase(member);
-    }
-  };
+  Alphabet switched;
   std::optional<ActionId> last;
   for (const Edge& edge : edges(component)) {
     if (std::exchange(last, edge.action) == edge.action) continue;
-    if (edge.action == tau) {
-      place(with_tau_, component, change > 0);
-    } else {
-      refusals_[edge.action] -= change;
-      place(offered_, edge.action, refusals_[edge.action] == 0);
+    if (edge.action == tau && change > 0) {
+      with_tau_.insert(component);
+    } else if (edge.action == tau) {
+      with_tau_.erase(component);
+    } else if ((refusals_[edge.action] -= change) == (change > 0 ? 0 : 1)) {
+      switched.push_back(edge.action);
     }
   }
+  if (switched.empty()) return;
+  // All at once, since each single change would shift the rest of the set.
+  if (change > 0) return offered_.insert(boost::container::ordered_unique_range, switched.begin(), switched.end());
+  const auto end = offered_.upper_bound(switched.back());
+  const auto is_refused = [&](ActionId action) { return refusals_[action] != 0; };
+  offered_.erase(std::remove_if(offered_.lower_bound(switched.front()), end, is_refused), end);
 }
 
 void Simulator::move(ComponentId component, StateId target) {
+  if (states_[component] == target) return;
   count_offers(component, -1);
   states_[component] = target;
   count_offers(component, 1);

@@ -5,8 +5,9 @@
 #include <cctype>
 #include <map>
 #include <ostream>
-#include <set>
 
+#include <boost/container/flat_map.hpp>
+#include <boost/container/flat_set.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -43,12 +44,13 @@ class PromelaWriter {
 
   using Texts = std::vector<std::string>;
   /// A target for each of some states. A d_step is deterministic, so it can take only one such function.
-  using Function = std::map<StateId, StateId>;
+  using Function = boost::container::flat_map<StateId, StateId>;
+  using States = boost::container::flat_set<StateId>;
 
   struct Part {
     ComponentId component;
     std::vector<Function> functions;
-    std::set<StateId> willing, failing;
+    States willing, failing;
   };
 
   struct Synchronisation {
@@ -123,7 +125,7 @@ class PromelaWriter {
     return all;
   }
 
-  [[nodiscard]] std::string is_in(ComponentId component, const std::set<StateId>& states) const {
+  [[nodiscard]] std::string is_in(ComponentId component, const States& states) const {
     if (states.size() == network_.components[component].lts->state_count()) return "true";
     Texts terms;
     for (const StateId state : states) terms.push_back(fmt::format("c{} == {}", component, state));
@@ -168,7 +170,7 @@ class PromelaWriter {
   }
 
   void apply(ComponentId component, const Function& function, Texts& guard, Texts& effects) const {
-    std::set<StateId> sources;
+    States sources;
     std::string value;
     bool changes = false;
     for (const auto& [source, target] : function) {

@@ -1,5 +1,8 @@
 #include "lts/reduce/determinise.hpp"
 
+#include <algorithm>
+
+#include "lts/base/buckets.hpp"
 #include "lts/reduce/bisimulation.hpp"
 #include "lts/reduce/closure.hpp"
 
@@ -75,14 +78,36 @@ class Determiniser {
   SetNumbers subsets_;
 };
 
-/// Sends what a deterministic LTS refuses to a state that allows everything.
-Lts complete_with_sink(const Lts& lts) {
+std::vector<bool> states_that_can_fail(const Lts& lts) {
+  const StateId error = lts.state_count();
+  const Buckets<StateId> sources(error + 1, [&](const auto& put) {
+    for (StateId state = 0; state < error; ++state) {
+      for (const Edge& edge : lts.edges(state)) put(std::min(edge.target, error), state);
+    }
+  });
+  std::vector<bool> can_fail(error);
+  for (std::vector<StateId> open{error}; !open.empty();) {
+    const std::span<const StateId> before = sources[open.back()];
+    open.pop_back();
+    for (const StateId state : before) {
+      if (!can_fail[state]) open.push_back(state);
+      can_fail[state] = true;
+    }
+  }
+  return can_fail;
+}
+
+/// Sends what a deterministic LTS refuses to a state that allows everything, and likewise what can no longer fail.
+Lts complete_with_sink(const Lts& lts, Budget& budget) {
   const StateId sink = lts.state_count();
-  return reachable_lts(sink + 1, 0, no_state, lts.alphabet(), [&](StateId state, const auto& emit) {
+  const std::vector<bool> can_fail = states_that_can_fail(lts);
+  budget.charge(std::count(can_fail.begin(), can_fail.end(), true) * lts.alphabet().size());
+  const auto kept = [&](StateId state) { return state == error_state || can_fail[state] ? state : sink; };
+  return reachable_lts(sink + 1, kept(0), no_state, lts.alphabet(), [&](StateId state, const auto& emit) {
     std::span<const Edge> edges = state == sink ? std::span<const Edge>() : lts.edges(state);
     for (const ActionId action : lts.alphabet()) {
       const bool known = !edges.empty() && edges.front().action == action;
-      emit(action, known ? edges.front().target : sink);
+      emit(action, known ? kept(edges.front().target) : sink);
       if (known) edges = edges.subspan(1);
     }
   });
@@ -97,8 +122,7 @@ Lts minimal_traces(const Lts& lts, Budget& budget) { return minimise(Determinise
 Lts minimal_errors(const Lts& lts, Budget& budget) {
   Lts deterministic = Determiniser(lts, false, budget).run();
   if (deterministic.has_tau()) return deterministic;
-  budget.charge(Work{deterministic.state_count()} * deterministic.alphabet().size());
-  return minimise(complete_with_sink(deterministic), budget);
+  return minimise(complete_with_sink(deterministic, budget), budget);
 }
 
 }  // namespace proviso::lts

@@ -24,6 +24,7 @@ Product::Product(std::vector<const Lts*> parts) : parts_(std::move(parts)), tabl
   }};
   expand_ =
       variants[tables_.width <= 2 ? tables_.width : 0][tables_.words <= SyncTables::few_words ? tables_.words : 0];
+  if (sparse_) expand_ = &Product::expand_sparsely;
   setup_work_ = 256 + tables_.rows.size() / 2 + tables_.targets.size() / 16;
   for (const Lts* part : parts_) setup_work_ += 64 + part->edge_count() + 8 * part->alphabet().size();
 }
@@ -52,7 +53,7 @@ Chunk* Product::enabled_among_many(const Chunk* state, std::vector<Chunk>& scrat
     Chunk* const allowed = enabled + words;
     std::ranges::copy(large.unknown, allowed);
     for (const Edge& edge : parts_[large.part]->edges(local_state(state, large.part))) {
-      const std::uint32_t sync = large.sync_of_rank[large.rank[edge.action]];
+      const std::uint32_t sync = tables_.syncs_of_part[large.part][large.rank[edge.action]];
       allowed[sync / 64] |= Chunk{1} << (sync % 64);
     }
     for (std::size_t i = 0; i < words; ++i) enabled[i] &= allowed[i];
@@ -129,6 +130,16 @@ void Product::expand_as(const Chunk* state, Successors& out) const {
     index += fails ? 0 : 1;
   }
   out.count = index;
+}
+
+void Product::expand_sparsely(const Chunk* state, Successors& out) const {
+  std::vector<Chunk>& enabled = out.scratch;
+  sparse_->find_enabled(parts_, tables_, state, enabled);
+  const auto is_preferred = [&](Chunk sync) { return (preferred_[sync / 64] >> (sync % 64) & 1) != 0; };
+  const bool has_preferred = !preferred_.empty() && std::ranges::any_of(enabled, is_preferred);
+  for (const Chunk sync : enabled) {
+    if (!has_preferred || is_preferred(sync)) apply_general(sync, state, out);
+  }
 }
 
 void Product::apply_general(std::uint32_t sync, const Chunk* state, Successors& out) const {

@@ -4,7 +4,7 @@
 
 #include "lts/network.hpp"
 #include "lts/search/search.hpp"
-#include "lts/search/sync_tables.hpp"
+#include "lts/search/sparse_syncs.hpp"
 #include "lts/trace.hpp"
 
 namespace proviso::lts {
@@ -20,7 +20,7 @@ class Product {
   void expand(const Chunk* state, Successors& out) const { (this->*expand_)(state, out); }
   [[nodiscard]] bool is_end(const Chunk* state) const;
   /// Under a priority, a step can disable one that it shares no part with.
-  [[nodiscard]] bool commutes() const { return preferred_.empty() && !tables_.earlier_commuting.empty(); }
+  [[nodiscard]] bool commutes() const { return !sparse_ && preferred_.empty() && !tables_.earlier_commuting.empty(); }
 
   [[nodiscard]] StateId local_state(const Chunk* state, std::uint32_t part) const {
     return tables_.fields[part].read(state);
@@ -34,12 +34,14 @@ class Product {
  private:
   template <std::size_t Width, std::size_t Words>
   void expand_as(const Chunk* state, Successors& out) const;
+  void expand_sparsely(const Chunk* state, Successors& out) const;
   [[nodiscard]] Chunk* enabled_among_many(const Chunk* state, std::vector<Chunk>& scratch) const;
   void apply_general(std::uint32_t sync, const Chunk* state, Successors& out) const;
   [[nodiscard]] Step step_of(ActionId action, const Chunk* source, const Chunk* target) const;
 
   std::vector<const Lts*> parts_;
   SyncTables tables_;
+  std::optional<SparseSyncs> sparse_ = SparseSyncs::if_cheaper(parts_, tables_);
   /// expand_as, for the sizes of a state and of a set of syncs; 0 stands for any size.
   void (Product::*expand_)(const Chunk*, Successors&) const;
   /// A set of syncs; empty without a priority.

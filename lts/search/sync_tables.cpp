@@ -69,6 +69,7 @@ class TableBuilder {
         if (is_new) tables_.syncs.push_back({action});
         roles.push_back({entry->second});
       }
+      std::ranges::transform(roles, tables_.syncs_of_part.emplace_back(roles.size()).begin(), &Role::sync);
     }
     tables_.words = std::max<std::size_t>(1, (tables_.syncs.size() + 63) / 64);
     tables_.all.resize(tables_.words);
@@ -142,7 +143,7 @@ class TableBuilder {
     for (std::uint32_t first = 0, last = 0; first < parts_.size(); first = last) {
       last = first + 1;
       if (is_large(first)) {
-        add_large_part(first);
+        tables_.large_parts.push_back({first, ranks_[first], unknown_to(first)});
         continue;
       }
       for (int bits = std::bit_width(tables_.fields[first].mask); last < parts_.size(); ++last) {
@@ -194,11 +195,6 @@ class TableBuilder {
     }
     for (Chunk& word : set) word = ~word;
     return set;
-  }
-
-  void add_large_part(std::uint32_t part) {
-    tables_.large_parts.push_back({part, ranks_[part], {}, unknown_to(part)});
-    for (const Role& role : roles_[part]) tables_.large_parts.back().sync_of_rank.push_back(role.sync);
   }
 
   void add_commuting() {

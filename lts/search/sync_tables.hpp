@@ -52,7 +52,6 @@ struct SyncTables {
   struct LargePart {
     std::uint32_t part;
     AlphabetIndex rank;
-    std::vector<std::uint32_t> sync_of_rank;
     std::vector<Chunk> unknown;  ///< The syncs that it takes no part in.
   };
 
@@ -63,6 +62,8 @@ struct SyncTables {
   std::size_t words = 1;
   std::vector<Field> fields;
   std::vector<Sync> syncs;
+  /// For each part, its sync for tau or else no_state, and then those of its alphabet.
+  std::vector<std::vector<std::uint32_t>> syncs_of_part;
   std::vector<Mover> movers;
   std::vector<StateId> targets{0};
   std::vector<Window> windows;

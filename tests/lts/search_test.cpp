@@ -24,6 +24,14 @@ Network widened(Network network) {
   return network;
 }
 
+/// Adds thousands of actions that never happen, which makes the product look for the few that are on offer.
+Network with_large_alphabet(Network network) {
+  Alphabet blocked(5000);
+  for (std::size_t i = 0; i < blocked.size(); ++i) blocked[i] = network.actions->intern("never." + std::to_string(i));
+  network.components.push_back({"BLOCK", share(lts_from({}, 1, 0, no_state, blocked))});
+  return network;
+}
+
 void expect_as_naive(const Network& network, const testing::NaiveAnswer& expected) {
   Budget budget;
   Progress size;
@@ -61,6 +69,7 @@ TEST(Search, AgreesWithNaiveSearch) {
     const testing::NaiveAnswer expected = testing::naive_search(network);
     expect_as_naive(network, expected);
     if (seed % 8 == 0) expect_as_naive(widened(network), expected);
+    if (seed % 8 == 1) expect_as_naive(with_large_alphabet(network), expected);
   }
 }
 
