@@ -1,4 +1,4 @@
-proviso_library(cli FOLDERS commands report report/html simulate
+proviso_library(cli FOLDERS commands reference report report/html simulate
                 LINK proviso::agreason proviso::solver nlohmann_json::nlohmann_json CLI11::CLI11)
 target_compile_definitions(proviso_cli PRIVATE PROVISO_VERSION="${PROJECT_VERSION}")
 if(PROVISO_CLANG)
@@ -7,8 +7,12 @@ if(PROVISO_CLANG)
   target_sources(proviso_cli PRIVATE ${paths_reports})
 endif()
 
+# Where dot is not on PATH, the program looks beside itself. So no path of this machine is compiled into it.
 find_program(PROVISO_DOT dot DOC "Graphviz's dot, for when it is not on PATH")
-set_property(SOURCE graphviz.cpp PROPERTY COMPILE_DEFINITIONS PROVISO_DOT="${PROVISO_DOT}")
+if(PROVISO_DOT)
+  file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  file(CREATE_LINK ${PROVISO_DOT} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/proviso-dot SYMBOLIC)
+endif()
 
 # The markup, style and scripts of the HTML page become string literals. base.js defines what the other scripts use.
 set(assets ${CMAKE_CURRENT_SOURCE_DIR}/report/html/assets)
@@ -32,6 +36,15 @@ target_include_directories(proviso_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/gener
 add_executable(proviso main.cpp)
 proviso_configure(proviso)
 target_link_libraries(proviso PRIVATE proviso::cli)
+if(PROVISO_INSTALL)
+  add_custom_command(
+    TARGET proviso POST_BUILD VERBATIM
+    COMMAND ${CMAKE_COMMAND} -E make_directory reference
+    COMMAND proviso manual > reference/proviso.1
+    COMMAND proviso completion bash > reference/proviso
+    COMMAND proviso completion zsh > reference/_proviso
+    COMMAND proviso completion fish > reference/proviso.fish)
+endif()
 
 if(PROVISO_TORCH)
   add_executable(proviso-train train/main.cpp)

@@ -1,13 +1,17 @@
 #include "cli/command.hpp"
 
 #include <csignal>
+#include <sstream>
 #include <type_traits>
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include "cli/output.hpp"
+#include "cli/reference/reference.hpp"
 #include "lts/base/budget.hpp"
 #include "lts/base/diagnostic.hpp"
+#include "solver/version.hpp"
 
 namespace proviso::cli {
 namespace {
@@ -40,21 +44,30 @@ void declare(CLI::App& app, const Command& command) {
   subcommand->footer("Example: " + command.example);
   for (const Option& option : command.options) {
     CLI::Option* bound = bind_option(*subcommand, option);
-    if (option.names.starts_with('-')) {
-      bound->allow_extra_args(false);
-    } else {
+    if (is_positional(option)) {
       bound->required();
+    } else {
+      bound->allow_extra_args(false);
     }
     bound->type_name(option.value_name);
     if (!option.choices.empty()) bound->transform(CLI::IsMember(option.choices, CLI::ignore_case));
   }
 }
 
+/// Before the work, which may take hours, and not after it.
+void refuse_bad_outputs(const Command& command) {
+  for (const Option& option : command.options) {
+    const auto* path = std::get_if<std::string*>(&option.target);
+    if (option.value_name.starts_with("OUT") && path != nullptr && !(*path)->empty()) require_writable(**path);
+  }
+}
+
 Exit parse_and_run(const std::string& program, const std::vector<Command>& commands, int argc,
                    const char* const* argv) {
-  CLI::App app("Proviso, a compositional model checker", program);
-  app.set_version_flag("--version", "proviso " PROVISO_VERSION);
-  app.footer("Exit status: 0 all holds or done, 1 violated, 2 bad input or usage, 3 no verdict.");
+  CLI::App app(fmt::format("Proviso, {}", program_summary), program);
+  app.set_version_flag("--version", [] { return fmt::format("{} (Z3 {})", program_version(), solver::z3_version()); });
+  const auto [done, violated, bad_input, no_verdict] = exit_meanings;
+  app.footer(fmt::format("Exit status: 0 {}, 1 {}, 2 {}, 3 {}.", done, violated, bad_input, no_verdict));
   app.require_subcommand(1);
   std::vector<std::string> names;
   for (const Command& command : commands) {
@@ -71,13 +84,17 @@ Exit parse_and_run(const std::string& program, const std::vector<Command>& comma
   }
   try {
     app.parse(argc, argv);
-  } catch (const CLI::Success& done) {
-    app.exit(done);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    print(text.str());
     return Exit::Done;
   } catch (const CLI::ParseError& error) {
     throw lts::InputError(std::string(error.what()) + "; see --help");
   }
-  return std::ranges::find(commands, app.get_subcommands().front()->get_name(), &Command::name)->run();
+  const Command& command = *std::ranges::find(commands, app.get_subcommands().front()->get_name(), &Command::name);
+  refuse_bad_outputs(command);
+  return command.run();
 }
 
 }  // namespace

@@ -16,10 +16,10 @@ struct Bytes {
   std::uint64_t count = 0;
 };
 
-/// One row of a command's option table, which feeds both parsing and help.
+/// One row of a command's option table, which feeds parsing, help, completion and the man page.
 struct Option {
   std::string names;       ///< "-o,--output"; a name without dashes is a required positional argument.
-  std::string value_name;  ///< As help shows it; empty for a flag.
+  std::string value_name;  ///< Empty for a flag. FILE and DIR complete as such, and OUT must be a writable file.
   std::string help;
   std::variant<bool*, std::string*, std::vector<std::string>*, std::uint64_t*, std::optional<double>*, Bytes*> target;
   std::vector<std::string> choices;

@@ -14,6 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/companions.hpp"
 #include "lts/base/diagnostic.hpp"
 
 namespace proviso::cli {
@@ -54,14 +55,15 @@ pid_t start_dot(const std::string& format, const std::array<Spool, 3>& streams) 
   for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&redirections, streams[i].descriptor(), i);
   pid_t child = 0;
   int error = 0;
-  for (std::string program : {"dot", PROVISO_DOT}) {
-    std::string option = "-T" + format;
-    const std::array<char*, 3> arguments{program.data(), option.data(), nullptr};
+  std::string name = "dot", option = "-T" + format;  // Graphviz takes the layout from the name that it is run under.
+  const std::array<char*, 3> arguments{name.data(), option.data(), nullptr};
+  for (const std::string& program : {name, beside_program("proviso-dot")}) {
     error = posix_spawnp(&child, program.c_str(), &redirections, nullptr, arguments.data(), environ);
     if (error == 0) break;
   }
   posix_spawn_file_actions_destroy(&redirections);
-  if (error != 0) throw lts::InputError(fmt::format("cannot run Graphviz's dot: {}", std::strerror(error)));
+  if (error != 0)
+    throw lts::InputError(fmt::format("cannot run Graphviz's dot: {}; is it on PATH?", std::strerror(error)));
   return child;
 }
 

@@ -5,15 +5,20 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <optional>
+#include <utility>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
+#include "cli/interrupt.hpp"
 #include "lts/base/diagnostic.hpp"
 
 namespace proviso::cli {
 namespace {
+
+namespace fs = std::filesystem;
 
 bool status_shown = false;
 
@@ -25,12 +30,25 @@ lts::InputError write_failure(const std::string& path) {
   return lts::InputError(fmt::format("cannot write: {}", std::strerror(errno)), path);
 }
 
-void write_stream(const std::filesystem::path& file, const std::string& shown_path,
+void write_stream(const fs::path& file, const std::string& shown_path,
                   const std::function<void(std::ostream&)>& write) {
   std::ofstream stream(file, std::ios::binary);
   if (stream) write(stream);
   if (stream) stream.close();
   if (!stream) throw write_failure(shown_path);
+}
+
+/// The file behind any links. None for a device or a pipe, which has no content to protect.
+std::optional<fs::path> replaced_by(const std::string& path) {
+  std::error_code ignored;
+  const fs::file_status old = fs::status(path, ignored);
+  if (!fs::exists(old)) return path;
+  return fs::is_regular_file(old) ? std::optional(fs::canonical(path, ignored)) : std::nullopt;
+}
+
+/// In the same folder, so that it can be renamed; and short, since the name that it stands for may be the longest.
+std::string draft_for(fs::path destination) {
+  return destination.replace_filename(fmt::format(".proviso-{}.tmp", gettid()));
 }
 
 }  // namespace
@@ -56,22 +74,23 @@ void print_status(std::string_view line) {
 }
 
 void replace_file(const std::string& path, const std::function<void(std::ostream&)>& write) {
-  namespace fs = std::filesystem;
+  const std::optional<fs::path> destination = replaced_by(path);
+  if (!destination) return write_stream(path, path, write);
+  const Draft draft(draft_for(*destination));
+  write_stream(draft.path(), path, write);
   std::error_code ignored;
-  const fs::file_status old = fs::status(path, ignored);
-  if (fs::exists(old) && !fs::is_regular_file(old)) {  // A device or a pipe has no content to protect.
-    write_stream(path, path, write);
-    return;
+  if (const fs::file_status old = fs::status(path, ignored); fs::exists(old)) {
+    fs::permissions(draft.path(), old.permissions(), ignored);
   }
-  const fs::path destination = fs::exists(old) ? fs::canonical(path, ignored) : fs::path(path);
-  const fs::path draft = fmt::format("{}.{}.tmp", destination.string(), getpid());
-  try {
-    write_stream(draft, path, write);
-    if (fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
-    if (std::rename(draft.c_str(), destination.c_str()) != 0) throw write_failure(path);
-  } catch (...) {
-    fs::remove(draft, ignored);
-    throw;
+  if (std::rename(draft.path().c_str(), destination->c_str()) != 0) throw write_failure(path);
+}
+
+void require_writable(const std::string& path) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) throw lts::InputError("cannot write: this is a folder", path);
+  const std::optional<fs::path> destination = replaced_by(path);
+  if (destination && access(fs::absolute(*destination, ignored).replace_filename(".").c_str(), W_OK) != 0) {
+    throw write_failure(path);
   }
 }
 

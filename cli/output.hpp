@@ -22,6 +22,8 @@ void print_status(std::string_view line);
 
 /// Replaces `path` whole with what `write` produces, or leaves it as it was. Throws lts::InputError.
 void replace_file(const std::string& path, const std::function<void(std::ostream&)>& write);
+/// Throws now what replace_file() would throw later for a folder that is missing or closed to us.
+void require_writable(const std::string& path);
 
 /// "1,234 states", "1 state". A noun that ends in y gets "ies".
 [[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);

@@ -1,7 +1,6 @@
 #include "cli/run_options.hpp"
 
 #include <algorithm>
-#include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <limits>
@@ -11,21 +10,13 @@
 #include <sched.h>
 #include <sys/resource.h>
 
+#include "cli/interrupt.hpp"
 #include "cli/output.hpp"
 
 namespace proviso::cli {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-std::atomic<bool> interrupted = false;
-
-void catch_interrupts() {
-  struct sigaction action = {};
-  action.sa_handler = [](int) { interrupted = true; };
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-}
 
 /// The number after `key` in a kernel file of "key number" lines, or its first number for an empty key.
 std::optional<std::uint64_t> kernel_figure(const std::filesystem::path& path, std::string_view key = {}) {
@@ -88,9 +79,8 @@ lts::Limits RunOptions::start() const {
   constexpr std::uint64_t max_threads = 256;
   constexpr std::uint64_t least_memory = 8 << 20;  // Enough to report that the limit was reached.
   constexpr double longest_timeout = 1e9;
-  catch_interrupts();
   cap_memory(std::max(least_memory, memory.count != 0 ? memory.count : free_memory() / 10 * 9));
-  lts::Limits limits{.interrupt = &interrupted};
+  lts::Limits limits{.interrupt = &catch_interrupts()};
   limits.threads = std::min<std::uint64_t>(threads != 0 ? threads : usable_cores(), max_threads);
   const auto began = Clock::now();
   if (timeout && *timeout < longest_timeout) {

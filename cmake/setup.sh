@@ -6,7 +6,12 @@
 debian_packages=(g++ cmake ninja-build libboost1.81-dev libfmt-dev libgtest-dev libcli11-dev nlohmann-json3-dev
   libz3-dev libtorch-dev graphviz libclang-19-dev llvm-19-dev libzstd-dev zlib1g-dev)
 
+# One at a time, since apt fails where another is at work.
 install_debian() {
+  flock 9 && install_missing "$@"
+} 9<"$root/cmake/setup.sh"
+
+install_missing() {
   local package missing=() as_root=()
   for package in "$@"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")

@@ -1,11 +1,4 @@
-# Debian's Z3 has no CMake package.
-find_path(Z3_INCLUDE_DIR z3++.h REQUIRED)
-find_library(Z3_LIBRARY z3 REQUIRED)
-add_library(proviso_z3 INTERFACE)
-target_include_directories(proviso_z3 SYSTEM INTERFACE ${Z3_INCLUDE_DIR})
-target_link_libraries(proviso_z3 INTERFACE ${Z3_LIBRARY})
-
-proviso_library(solver FOLDERS policy queries script LINK proviso::lts proviso_z3)
+proviso_library(solver FOLDERS policy queries script LINK proviso::lts proviso::z3)
 
 # The trained policy becomes a string literal.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS policy/builtin.policy)

@@ -74,7 +74,7 @@ Command assume_command() {
        "The components, separated by commas; the rest is their environment (default: all)", &self->components},
       {"--interface", "LABEL", "An action, or a prefix of actions, that the assumption speaks of; may be repeated",
        &self->interface},
-      {"-o,--output", "FILE", "Write it, in the format that the name ends in, as compose does", &self->output},
+      {"-o,--output", "OUT", "Write it, in the format that the name ends in, as compose does", &self->output},
   });
   command.add(self->run_options.table());
   return command;

@@ -101,7 +101,7 @@ struct CheckCommand {
                    run_options.quiet);
       options = verify_options(model.network, load_options, budget);
       options.queries = &solver;
-      if (sarif_file.empty()) return;
+      if (sarif_file.empty() || findings.origin.source) return;
       for (const lts::Target& target : lts::targets_of(load_options.files.front())) {
         if (target.name == model.network.name) findings.origin = target.origin;
       }
@@ -151,6 +151,7 @@ struct CheckCommand {
       if (targets.empty()) throw lts::InputError("the file defines only a property", file);
       for (const lts::Target& target : targets) {
         Findings& findings = checked.emplace_back(Findings{.network = {target.name}, .file = file});
+        findings.origin = target.origin;
         attempt(findings, [&] { check_target([&] { return narrowed_to(options, target); }, findings); });
         if (!run_options.json && !run_options.quiet) print("\n");
       }
@@ -224,9 +225,9 @@ Command check_command() {
       {"--all", "", "Check every process and composite of each file, one by one", &self->all},
       {"--list", "", "Name the targets of each file with their sizes, and check nothing", &self->list},
       {"--watch", "", "Check again whenever a file is saved, until Ctrl-C", &self->watches},
-      {"--html", "FILE", "Write a page with the verdicts, traces, proofs and processes", &self->html_file},
-      {"--sarif", "FILE", "Write the findings as SARIF, for annotations in CI", &self->sarif_file},
-      {"--proof", "FILE", "Write a proof of the safety checks, for recheck", &self->proof_file},
+      {"--html", "OUT", "Write a page with the verdicts, traces, proofs and processes", &self->html_file},
+      {"--sarif", "OUT", "Write the findings as SARIF, for annotations in CI", &self->sarif_file},
+      {"--proof", "OUT", "Write a proof of the safety checks, for recheck", &self->proof_file},
       {"--reuse", "FILE", "Start from the proof of an earlier version of the model", &self->reuse_file},
       {"--assumption", "FILE", "Check this assumption against both premises, and learn none", &self->assumption_file},
       {"--queries",

@@ -82,7 +82,7 @@ Command compose_command() {
                   [self] { return self->run(); }};
   command.add({
       {"--minimise,--minimize", "", "Reduce it modulo weak bisimulation", &self->minimise},
-      {"-o,--output", "FILE", "Write it, in the format that the name ends in: .aut, .lts, .dot, .svg or .pml",
+      {"-o,--output", "OUT", "Write it, in the format that the name ends in: .aut, .lts, .dot, .svg or .pml",
        &self->output},
       {"--observe", "LABEL", "In Promela, set the bit did_LABEL after these actions; may be repeated", &self->observed},
   });

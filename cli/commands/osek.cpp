@@ -81,8 +81,8 @@ std::vector<Option> OsekCommand::table() {
       {"--engine", "ENGINE", "ag learns what each task assumes of the rest (default: auto)", &engine_, {"auto", "ag"}},
       {"-o,--output", "OUT.lts", "Write the abstract networks as FSP", &fsp_file_},
       {"--full-trace", "", "Print every step of every trace", &whole_traces_},
-      {"--html", "FILE", "Write a page with the verdicts, and each trace as a timeline beside the source", &html_file_},
-      {"--sarif", "FILE", "Write the findings as SARIF, for annotations in CI", &sarif_file_},
+      {"--html", "OUT", "Write a page with the verdicts, and each trace as a timeline beside the source", &html_file_},
+      {"--sarif", "OUT", "Write the findings as SARIF, for annotations in CI", &sarif_file_},
   };
   for (const auto& more : {c_options_.table(), solver_options_.table(), run_options_.table()}) {
     std::ranges::copy_if(more, std::back_inserter(options),

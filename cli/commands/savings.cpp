@@ -127,9 +127,13 @@ struct SavingsCommand {
     }
     const Costs costs = measure_modes(lessons, budget);
     const std::string summary =
-        fmt::format("safety {}; {} learned in {}, the largest assumption has {} and {}", to_string(result.verdict()),
-                    counted(lessons.size(), "cut"), counted(costs[0].conjectures, "conjecture"),
-                    counted(costs[0].assumption_states, "state"), counted(costs[0].assumption_actions, "action"));
+        lessons.empty()
+            ? fmt::format("safety {}, which was found without learning, so there is nothing to compare",
+                          to_string(result.verdict()))
+            : fmt::format("safety {}; {} learned in {}, the largest assumption has {} and {}",
+                          to_string(result.verdict()), counted(lessons.size(), "cut"),
+                          counted(costs[0].conjectures, "conjecture"), counted(costs[0].assumption_states, "state"),
+                          counted(costs[0].assumption_actions, "action"));
     if (run_options.json) {
       Json modes;
       for (std::size_t mode = 0; mode < costs.size(); ++mode) modes[query_modes[mode].first] = json_of(costs[mode]);
@@ -138,7 +142,7 @@ struct SavingsCommand {
     } else if (csv) {
       print(csv_of(costs));
     } else {
-      print(fmt::format("{}: {}\n{}", model.network.name, summary, table_of(costs)));
+      print(fmt::format("{}: {}\n{}", model.network.name, summary, lessons.empty() ? "" : table_of(costs)));
     }
     if (!html_file.empty()) write_savings_page(html_file, model.network.name, result.verdict(), summary, costs);
     return result.verdict() == lts::Verdict::Violated ? Exit::Violated : Exit::Done;
@@ -153,7 +157,7 @@ Command savings_command() {
                   "proviso savings models/relay.lts --csv", self->model_options.table(),
                   [self] { return self->run(); }};
   command.add({{"--csv", "", "Print the table as CSV", &self->csv},
-               {"--html", "FILE", "Write a page with the costs as charts", &self->html_file}});
+               {"--html", "OUT", "Write a page with the costs as charts", &self->html_file}});
   command.add(self->learning.table());
   command.add(self->solver_options.table());
   command.add(self->run_options.table());

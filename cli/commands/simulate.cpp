@@ -86,7 +86,7 @@ Command simulate_command() {
       {"--random", "N", "Then take up to N steps at random", &self->random_steps},
       {"--seed", "N", "The same seed gives the same run (default: 1)", &self->seed},
       {"-i,--interactive", "", "Then read commands, as it does when given none of the above", &self->interactive},
-      {"--save", "FILE", "Write the run at the end", &self->save_file},
+      {"--save", "OUT", "Write the run at the end", &self->save_file},
   });
   command.add(self->run_options.table());
   return command;

@@ -2,13 +2,13 @@
 
 #include <cerrno>
 #include <cstring>
-#include <filesystem>
 
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/z3_support.hpp"
+#include "cli/companions.hpp"
 #include "lts/base/diagnostic.hpp"
 
 namespace proviso::cli {
@@ -22,7 +22,7 @@ Command describe_train(std::function<Exit(const TrainOptions&)> run) {
       .options =
           {
               {"folders", "DIR", "Folders with .smt2 files, at any depth", &options->folders},
-              {"-o,--output", "FILE", "The policy (default: tactics.policy); FILE.csv gets the learning curve",
+              {"-o,--output", "OUT", "The policy (default: tactics.policy); OUT.csv gets the learning curve",
                &options->output},
               {"--preset", "NAME", "Actions, state and reward", &options->preset, {"default", "paper"}},
               {"--seed", "N", "Seed of the weights, the episodes and the held-out files (default: 1)", &options->seed},
@@ -44,11 +44,13 @@ Command describe_train(std::function<Exit(const TrainOptions&)> run) {
 Command train_command(char** argv) {
   // Loading libtorch takes a quarter of a second, which no other command should pay.
   return describe_train([argv](const TrainOptions&) -> Exit {
-    std::string trainer = std::filesystem::read_symlink("/proc/self/exe").replace_filename("proviso-train");
+    std::string trainer = beside_program("proviso-train");
     argv[1] = trainer.data();
     execv(trainer.c_str(), argv + 1);
     throw lts::InputError(
-        fmt::format("cannot run the trainer: {}; it is built only with PROVISO_TORCH=ON", std::strerror(errno)),
+        fmt::format("cannot run the trainer: {}; it is built with PROVISO_TORCH=ON, and installed with "
+                    "--component train",
+                    std::strerror(errno)),
         trainer);
   });
 }

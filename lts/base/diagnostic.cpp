@@ -11,6 +11,8 @@
 
 #include <fmt/format.h>
 
+#include "lts/base/budget.hpp"
+
 namespace proviso::lts {
 namespace {
 
@@ -59,6 +61,7 @@ std::shared_ptr<const Source> read_source(const std::string& path) {
     source->text.append(block.data(), got);
     if (got < block.size()) break;
   }
+  if (std::ferror(file.get()) != 0 && errno == EINTR) throw Stopped("interrupted");
   if (std::ferror(file.get()) != 0)
     throw InputError(fmt::format("cannot read the file: {}", std::strerror(errno)), path);
   if (source->text.starts_with("\xEF\xBB\xBF")) source->text.erase(0, 3);

@@ -1,0 +1,158 @@
+#include <algorithm>
+#include <csignal>
+#include <sstream>
+
+#include <boost/algorithm/string/erase.hpp>
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "tests/support/files.hpp"
+
+namespace proviso::testing {
+namespace {
+
+/// A command, as the man page gives it. So these tests also meet the commands that are added after them.
+struct Described {
+  std::string name, example;
+  std::vector<std::string> output_options;
+};
+
+std::vector<Described> described_commands() {
+  std::vector<Described> commands;
+  std::istringstream page(boost::erase_all_copy(run_proviso("manual").out, "\\"));
+  for (std::string line; std::getline(page, line);) {
+    if (line.starts_with(".SS ")) commands.push_back({line.substr(4)});
+    if (commands.empty()) continue;
+    if (line.find("fR fIOUT") != std::string::npos) {
+      const std::size_t first = line.rfind("--");
+      commands.back().output_options.push_back(line.substr(first, line.find("fR", first) - first));
+    }
+    // Only an example that needs nothing but the project's models can be run here.
+    if (line.starts_with("proviso " + commands.back().name + " models/")) {
+      commands.back().example = line.substr(8, std::min(line.find(" -o "), line.find(" --html ")) - 8);
+    }
+  }
+  return commands;
+}
+
+void expect_fault(const std::string& arguments, int status, const std::string& part, const std::string& wrapper = {}) {
+  const auto run = run_proviso(arguments, wrapper);
+  EXPECT_EQ(run.status, status) << arguments << "\n" << run.err;
+  EXPECT_NE((run.out + run.err).find(part), std::string::npos) << arguments << "\n" << run.err.substr(0, 500);
+}
+
+std::ptrdiff_t files_in(const Scratch& scratch) {
+  return std::distance(std::filesystem::directory_iterator(scratch.path("")), {});
+}
+
+std::string repeated(std::string_view text, std::size_t times) {
+  std::string all;
+  while (times-- > 0) all += text;
+  return all;
+}
+
+TEST(Faults, AFullDiskOrAClosedPipeIsReported) {
+  const Scratch scratch;
+  // Descriptor 4 is a pipe whose only reader has gone.
+  const std::string closed_pipe =
+      fmt::format("rm -f {0} && mkfifo {0} && exec 3<>{0} 4>{0} 3<&- &&", scratch.path("p"));
+  std::size_t examples = 0;
+  for (const Described& command : described_commands()) {
+    expect_fault(command.name + " --help >/dev/full", 2, "cannot write: No space left on device");
+    if (command.example.empty()) continue;
+    expect_fault(command.example + " --timeout 0.5 >&4", 2, "standard output: error: cannot write: Broken pipe",
+                 closed_pipe);
+    ++examples;
+  }
+  EXPECT_GE(examples, 5U);
+  expect_fault("check models/input_output.lts --json >/dev/full", 2, "No space left on device");
+  expect_fault("check models/input_output.lts --sarif /dev/full", 2, "/dev/full: error: cannot write");
+}
+
+TEST(Faults, AnOutputThatCannotBeWrittenIsRefusedBeforeTheWork) {
+  std::size_t options = 0;
+  for (const Described& command : described_commands()) {
+    for (const std::string& option : command.output_options) {
+      const std::string start = fmt::format("{} unread {}", command.name, option);
+      expect_fault(start + " missing/out.aut", 2, "missing/out.aut: error: cannot write: No such file or directory");
+      ++options;
+    }
+  }
+  EXPECT_GE(options, 8U);
+  expect_fault("check unread --html models", 2, "this is a folder");
+  expect_fault("check unread --html README.md/out", 2, "Not a directory");
+  expect_fault("compose models/relay.lts -o /proc/out.aut", 2, "cannot write");
+}
+
+TEST(Faults, AWriteThatFailsHalfWayLeavesTheOldFile) {
+  for (const char* start :
+       {"check models/pipeline.lts -D N=30 --only safety -q --proof", "check models/input_output.lts -q --html",
+        "savings models/input_output.lts --html", "check models/pipeline.lts -D BUG=1 --only safety -q --sarif",
+        "simulate models/pipeline.lts --random 500 --save"}) {
+    const Scratch scratch;
+    const std::string file = scratch.write("out", "old");
+    expect_fault(fmt::format("{} {} >/dev/null", start, file), 2, "cannot write: File too large", "ulimit -f 1 &&");
+    EXPECT_EQ(read_text(file), "old") << start;
+    EXPECT_EQ(files_in(scratch), 1) << start;
+  }
+}
+
+TEST(Faults, TheLongestFileNameCanBeWritten) {
+  const Scratch scratch;
+  expect_fault("compose models/input_output.lts -o " + scratch.path(std::string(251, 'x') + ".aut"), 0, "states");
+}
+
+/// Sends the signal as soon as the program has a handler for it, which the kernel shows in a mask.
+std::string interrupter(const Scratch& scratch, int signal) {
+  return "bash " + scratch.write("interrupt", fmt::format(R"(
+    (until (( 0x$(sed -n 's/^SigCgt:\s*//p' /proc/$$/status) >> 14 & 1 )) && [[ $(</proc/$$/comm) == proviso ]]; do
+       sleep 0.02
+     done; sleep 0.1; kill -{} $$) &
+    exec "$@")",
+                                                          signal));
+}
+
+TEST(Faults, AnInterruptEndsEveryLongCommandWithoutAVerdictOrAFile) {
+  const Scratch scripts;
+  const std::string cubes = scripts.write("cubes.smt2",
+                                          "(declare-const x Int) (declare-const y Int) (declare-const z Int)"
+                                          "(assert (= (+ (* x x x) (* y y y) (* z z z)) 114)) (check-sat)");
+  const std::string endless = " models/filter_lock.lts -D N=7 ";
+  for (const std::string& start : {"check" + endless + "--proof OUT", "compose" + endless + "--minimise -o OUT.aut",
+                                   "assume" + endless + "-o OUT.lts", "savings" + endless + "--html OUT",
+                                   "simulate" + endless + "--random 1000000000 --save OUT", "solve " + cubes}) {
+    const Scratch scratch;
+    std::string arguments = start;
+    if (const std::size_t out = start.find(" OUT"); out != std::string::npos)
+      arguments.replace(out + 1, 3, scratch.path("out"));
+    expect_fault(arguments, 3, "interrupted", interrupter(scripts, SIGINT));
+    EXPECT_EQ(files_in(scratch), 0) << start;
+  }
+  expect_fault("check" + endless, 3, "interrupted", interrupter(scripts, SIGTERM));
+  // Waiting for input that never comes.
+  expect_fault("compose - <&3", 3, "interrupted",
+               fmt::format("mkfifo {0} && exec 3<>{0} && {1}", scripts.path("p"), interrupter(scripts, SIGINT)));
+}
+
+TEST(Faults, EachLimitOfSizeIsRefusedInLittleMemory) {
+  const Scratch scratch;
+  const auto expect_refusal = [&](const std::string& text, const std::string& part) {
+    expect_fault("compose --memory 200M --timeout 60 " + scratch.write("big.lts", text), 2, part);
+  };
+  expect_refusal("P = " + repeated("(a -> ", 5000) + "P" + repeated(")", 5000) + ".", "1000");
+  expect_refusal("const N = " + repeated("1 + ", 5000) + "1", "1000");
+  expect_refusal("P = STOP. assert A = " + repeated("!", 5000) + "a", "1000");
+  expect_refusal("P = STOP. ||R(N=0) = (P || R(N+1)).", "4000");
+  expect_refusal("P = (a[0..2000000000] -> P).", "20000000");
+  expect_refusal("des (0, 0, 5000000000)", "4 billion");
+  std::filesystem::resize_file(scratch.path("big.lts"), 3ULL << 30U);
+  expect_fault("compose --memory 200M " + scratch.path("big.lts"), 2, "2 GiB");
+#ifndef PROVISO_SANITIZED  // These limits are met only by building up to them, so the cap on memory comes first.
+  for (const char* text : {"P = (a[0..9999][0..9999] -> P).", "P = STOP. ||S = (forall [i:0..2000][j:0..2000] P)."}) {
+    expect_fault("compose --memory 50M " + scratch.write("big.lts", text), 3, "the memory limit was reached");
+  }
+#endif
+}
+
+}  // namespace
+}  // namespace proviso::testing
