@@ -1,0 +1,17 @@
+# fuzz_NAME for each reader that the project wrote. The script `run` builds and runs them.
+function(proviso_fuzzer name library)
+  add_executable(fuzz_${name} ${name}.cpp)
+  proviso_configure(fuzz_${name})
+  target_link_libraries(fuzz_${name} PRIVATE proviso::${library})
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  target_compile_definitions(fuzz_${name} PRIVATE PROVISO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endfunction()
+
+proviso_fuzzer(fsp lts)
+proviso_fuzzer(aut lts)
+proviso_fuzzer(policy solver)
+proviso_fuzzer(proof agreason)
+proviso_fuzzer(trace cli)
+if(PROVISO_CLANG)
+  proviso_fuzzer(oil osek)
+endif()
