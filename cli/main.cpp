@@ -7,7 +7,7 @@ int main(int argc, char** argv) {
       check_command(),   compose_command(),  savings_command(), assume_command(),
       recheck_command(), simulate_command(), solve_command(),   train_command(argv),
 #ifdef PROVISO_CLANG
-      osek_command(),    paths_command(),
+      osek_command(),    paths_command(),    synth_command(),
 #endif
   };
   commands.insert(commands.end(), {completion_command(commands), manual_command(commands)});

@@ -110,7 +110,8 @@ class Loader {
     bind_main();
     bind_runtime_isrs();
     list_unreached();
-    const program::LinkOptions link{entries_, {service_names.begin(), service_names.end()}, options_.ranges};
+    program::LinkOptions link{entries_, {service_names.begin(), service_names.end()}, options_.ranges};
+    link.primitives.insert(link.primitives.end(), options_.stubs.begin(), options_.stubs.end());
     Application application{std::move(configuration_), sources_->link(link), std::move(roles_)};
     program::Program& program = application.program;
     program.assumptions.insert(program.assumptions.end(), assumptions_.begin(), assumptions_.end());

@@ -14,6 +14,8 @@ struct LoadOptions {
   /// Functions that the vendor's runtime calls: from an interrupt of category 2, and in this order before the kernel
   /// starts.
   std::vector<std::string> isrs, startup;
+  /// Functions whose calls become primitives after the Services, for a StubbedApplication to replace.
+  std::vector<std::string> stubs;
 };
 
 /// Compiles the C files against the supplied os.h, and gives each task, ISR, hook and callback its thread. The remarks

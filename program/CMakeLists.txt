@@ -1,6 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/clang.cmake)
 
-proviso_library(program FOLDERS analysis input link paths LINK proviso::solver)
+proviso_library(program FOLDERS analysis input link paths synth LINK proviso::solver)
 target_link_libraries(proviso_program PRIVATE proviso_clang_archives)
 target_compile_definitions(proviso_program INTERFACE PROVISO_CLANG)
 

@@ -12,6 +12,7 @@ namespace proviso::cli {
 [[nodiscard]] Command solve_command();
 [[nodiscard]] Command osek_command();
 [[nodiscard]] Command paths_command();
+[[nodiscard]] Command synth_command();
 /// Hands `argv`, the arguments of this process, on to proviso-train.
 [[nodiscard]] Command train_command(char** argv);
 

@@ -84,7 +84,7 @@ std::vector<Option> OsekCommand::table() {
       {"--html", "OUT", "Write a page with the verdicts, and each trace as a timeline beside the source", &html_file_},
       {"--sarif", "OUT", "Write the findings as SARIF, for annotations in CI", &sarif_file_},
   };
-  for (const auto& more : {c_options_.table(), solver_options_.table(), run_options_.table()}) {
+  for (const auto& more : {stub_options_.table(), c_options_.table(), solver_options_.table(), run_options_.table()}) {
     std::ranges::copy_if(more, std::back_inserter(options),
                          [](const Option& option) { return option.names != "--symbolic-above"; });
   }
@@ -132,7 +132,7 @@ OsekFindings OsekCommand::verify(const osek::oil::Description& description, cons
   OsekFindings findings{oil_file_, {description.configuration}};
   const auto stop = lts::run_until_stopped([&] {
     c_options_.offering_starter([&] { findings.application = osek::load(description, load_options); });
-    findings.report = osek::verify(findings.application, options, queries, limits);
+    stub_options_.verify(findings, c_options_, options, queries, limits);
   });
   if (stop) findings.report.checks = {undecided(*stop)};
   return findings;
@@ -140,7 +140,8 @@ OsekFindings OsekCommand::verify(const osek::oil::Description& description, cons
 
 OsekFindings OsekCommand::examine() {
   const osek::VerifyOptions options = verify_options();
-  const osek::LoadOptions load_options{c_options_.build(files_), c_options_.ranges(), isrs_, startup_};
+  const osek::LoadOptions load_options{c_options_.build(files_), c_options_.ranges(), isrs_, startup_,
+                                       stub_options_.names()};
   const program::BuildOptions& build = load_options.build;
   const lts::Limits limits = run_options_.start();
   osek::oil::Description description =
@@ -168,6 +169,7 @@ void OsekCommand::report(const OsekFindings& findings) const {
     print_osek_json(findings);
   } else {
     print_osek_text(findings, run_options_.quiet, whole_traces_);
+    print(failure_models_text(findings.failure_models));
   }
   if (!findings.report.fsp.empty()) replace_file(fsp_file_, [&](std::ostream& out) { out << findings.report.fsp; });
   if (!sarif_file_.empty()) write_osek_sarif(sarif_file_, findings, {});

@@ -3,6 +3,7 @@
 #include "cli/report/osek_findings.hpp"
 #include "cli/run_options.hpp"
 #include "cli/solver_options.hpp"
+#include "cli/stub_options.hpp"
 #include "osek/load.hpp"
 #include "osek/verify.hpp"
 
@@ -28,6 +29,7 @@ class OsekCommand {
   void report(const OsekFindings& findings) const;
 
   COptions c_options_;
+  StubOptions stub_options_;
   SolverOptions solver_options_;
   RunOptions run_options_;
   std::vector<std::string> files_, only_, properties_, isrs_, startup_, spacings_, deadlines_;

@@ -1,5 +1,6 @@
 #pragma once
 #include "cli/output.hpp"
+#include "osek/failure_model.hpp"
 #include "osek/oil/reader.hpp"
 #include "osek/report.hpp"
 
@@ -12,6 +13,7 @@ struct OsekFindings {
   osek::Application application;
   osek::Report report;
   double seconds = 0;
+  std::vector<osek::FailureModel> failure_models;
 };
 
 /// Such as "2 tasks, 1 ISR, 3 alarms".

@@ -7,6 +7,7 @@
 #include "cli/report/json.hpp"
 #include "cli/report/osek_findings.hpp"
 #include "cli/report/sarif.hpp"
+#include "cli/stub_options.hpp"
 
 namespace proviso::cli {
 namespace {
@@ -76,6 +77,7 @@ void print_osek_json(const OsekFindings& findings) {
               {"checks", std::move(checks)},
               {"unreached", unreached_assertions(report)},
               {"assumptions", report.assumptions},
+              {"failure_models", failure_models_json(findings.failure_models)},
               {"statistics", std::move(statistics)}});
 }
 

@@ -1,0 +1,133 @@
+#ifdef PROVISO_CLANG
+#include "cli/stub_options.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
+
+#include "osek/headers/headers.hpp"
+#include "osek/stubs.hpp"
+
+namespace proviso::cli {
+namespace {
+
+/// NAME=FILE
+std::pair<std::string, std::string> named_file(const std::string& text, std::string_view option,
+                                               std::string_view form) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos || equals + 1 == text.size()) {
+    throw lts::InputError(fmt::format("{} {}: expected {}", option, text, form));
+  }
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+}  // namespace
+
+std::vector<Option> StubOptions::table() {
+  return {
+      {"--stub", "NAME=LOG.csv", "Replace this function by one learned from a log of its calls; may be repeated",
+       &stubs_},
+      {"--reference", "NAME=FILE.c", "Prove the stub equal to the function in this file", &references_},
+      {"--trust-stubs", "", "Take it that the stubs are exact, also without a proof", &is_trusted_},
+      {"--explain", "", "Find the condition on a stub's logged calls that leads to each violation", &explains_},
+  };
+}
+
+std::vector<std::string> StubOptions::names() const {
+  std::vector<std::string> names;
+  for (const std::string& stub : stubs_) {
+    const std::string name = named_file(stub, "--stub", "NAME=LOG.csv").first;
+    if (std::ranges::find(names, name) != names.end())
+      throw lts::InputError(fmt::format("--stub: '{}' is given twice", name));
+    if (std::ranges::find(osek::service_names, name) != osek::service_names.end()) {
+      throw lts::InputError(fmt::format("--stub: '{}' is a service of the kernel", name));
+    }
+    names.push_back(name);
+  }
+  if (names.empty() && (explains_ || !references_.empty())) {
+    throw lts::InputError(fmt::format("{} needs a --stub", explains_ ? "--explain" : "--reference"));
+  }
+  for (const std::string& reference : references_) {
+    if (names.size() == 1 && references_.size() == 1 && reference.find('=') == std::string::npos) continue;
+    const std::string name = named_file(reference, "--reference", "NAME=FILE.c").first;
+    if (std::ranges::find(names, name) != names.end()) continue;
+    throw lts::InputError(fmt::format("--reference: there is no stub '{}'{}", name, lts::did_you_mean(name, names)));
+  }
+  return names;
+}
+
+std::string StubOptions::reference_of(const std::string& name) const {
+  for (const std::string& reference : references_) {
+    if (reference.find('=') == std::string::npos) return reference;
+    if (reference.starts_with(name + "=")) return reference.substr(name.size() + 1);
+  }
+  return {};
+}
+
+void StubOptions::verify(OsekFindings& findings, const COptions& c_options, const osek::VerifyOptions& options,
+                         solver::Queries& queries, const lts::Limits& limits) const {
+  if (stubs_.empty()) {
+    findings.report = osek::verify(findings.application, options, queries, limits);
+    return;
+  }
+  std::vector<osek::Stub> stubs;
+  for (const std::string& text : stubs_) {
+    const auto [name, log] = named_file(text, "--stub", "NAME=LOG.csv");
+    stubs.push_back({name, program::synth::read_log(*lts::read_source(log))});
+    const std::string file = reference_of(name);
+    if (file.empty()) continue;
+    program::BuildOptions build = c_options.build({file});
+    std::ranges::move(osek::supplied_headers(findings.application.configuration), std::back_inserter(build.headers));
+    stubs.back().reference = program::synth::read_reference(build, name, true, queries);
+  }
+  const osek::StubbedApplication application(findings.application, std::move(stubs), options, queries, limits);
+  findings.report = application.verify(is_trusted_);
+  if (explains_) findings.failure_models = application.explain(findings.report);
+}
+
+std::string failure_models_text(const std::vector<osek::FailureModel>& models) {
+  constexpr std::size_t most_lines = 8;
+  std::string text;
+  for (const osek::FailureModel& model : models) {
+    const std::string subject = fmt::format("{} {}", to_string(model.kind), model.check);
+    if (model.condition.empty()) {
+      text += fmt::format("{} has no failure model over {}: {}\n", subject, model.stub, model.reason);
+      continue;
+    }
+    const std::size_t failing = model.failing_lines.size();
+    text += fmt::format("{} fails when {}\n  in a call of {}: {} of {}, at line{} {}{}; it holds on the rest ({})\n",
+                        subject, model.condition, model.stub, grouped(failing), counted(model.rows, "row"),
+                        failing == 1 ? "" : "s",
+                        fmt::join(std::span(model.failing_lines).first(std::min(failing, most_lines)), ", "),
+                        failing > most_lines ? ", ..." : "", counted(model.runs, "check"));
+    if (model.unconfirmed != 0)
+      text += fmt::format("  {} of them meet the condition but were not checked\n", grouped(model.unconfirmed));
+    if (model.misjudged != 0) text += fmt::format("  the condition is wrong on {}\n", counted(model.misjudged, "row"));
+  }
+  return text;
+}
+
+Json failure_models_json(const std::vector<osek::FailureModel>& models) {
+  Json list = Json::array();
+  for (const osek::FailureModel& model : models) {
+    Json object{
+        {"stub", model.stub}, {"kind", to_string(model.kind)}, {"check", model.check}, {"checks_run", model.runs}};
+    if (model.condition.empty()) {
+      object["reason"] = model.reason;
+    } else {
+      object.update({{"condition", model.condition},
+                     {"failing_lines", model.failing_lines},
+                     {"rows", model.rows},
+                     {"unconfirmed", model.unconfirmed},
+                     {"misjudged", model.misjudged}});
+    }
+    list.push_back(std::move(object));
+  }
+  return list;
+}
+
+}  // namespace proviso::cli
+#endif

@@ -1,0 +1,133 @@
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include <boost/integer/mod_inverse.hpp>
+
+#include "program/synth/fits.hpp"
+
+namespace proviso::program::synth {
+namespace {
+
+Wide modulo(Wide a, Wide m) { return (a % m + m) % m; }
+
+/// The c for which |c * above / below| gives the outputs, rounded down or with `rounds` to the nearest.
+std::optional<Value> factor_of(const Column& above, const Column& below, const Column& outputs, bool rounds) {
+  Wide low = 1, high = Value{1} << 60;
+  for (std::size_t row = 0; row < outputs.size() && low <= high; ++row) {
+    const Wide a = std::abs(above[row]), b = std::abs(below[row]), y = std::abs(outputs[row]),
+               lift = rounds ? b / 2 : 0;
+    if (a == 0 || b == 0) continue;
+    low = std::max(low, (y * b - lift + a - 1) / a);
+    high = std::min(high, ((y + 1) * b - lift - 1) / a);
+  }
+  return low <= high ? std::optional(roundest(static_cast<Value>(low), static_cast<Value>(high))) : std::nullopt;
+}
+
+/// Entries from the last index of the first run of equal outputs to the first index of the last.
+std::optional<Term> table_over(const Term& index, const Examples& examples) {
+  constexpr Value most_entries = 1024;
+  const Column indices = index.on(examples);
+  if (!is_moderate(indices)) return std::nullopt;
+  std::map<Value, Value> cells;
+  for (RowId row = 0; row < examples.size(); ++row) {
+    if (cells.emplace(indices[row], examples.output[row]).first->second != examples.output[row]) return std::nullopt;
+  }
+  const auto differ = [](const auto& a, const auto& b) { return a.second != b.second; };
+  const auto first = std::adjacent_find(cells.begin(), cells.end(), differ);
+  if (first == cells.end()) return std::nullopt;
+  const auto last = std::adjacent_find(cells.rbegin(), cells.rend(), differ);
+  const Value start = first->first > 0 && first->first <= 2 ? 0 : first->first, length = last->first - start + 1;
+  if (length > most_entries || std::distance(first, last.base()) * 2 < length) return std::nullopt;
+  Column entries(length);
+  for (Value i = 0; i < length; ++i) entries[i] = cells.lower_bound(start + i)->second;
+  return Term::table(index - start, std::move(entries));
+}
+
+}  // namespace
+
+void fit_ratio(Region& region, const Features& features) {
+  constexpr std::size_t most_terms = 24;
+  if (!is_moderate(region.examples().output)) return;
+  std::vector<Term> terms{1};
+  for (const Term& x : features.variables) terms.insert(terms.end(), {x, x + 1});
+  terms.insert(terms.end(), features.combinations.begin(), features.combinations.end());
+  terms.resize(std::min(terms.size(), most_terms));
+  std::vector<Column> values;
+  values.reserve(terms.size());
+  for (const Term& term : terms) {
+    values.push_back(term.on(region.examples()));
+    if (!is_moderate(values.back())) values.back().assign(region.size(), 1);
+  }
+  for (std::size_t above = 0; above < terms.size(); ++above) {
+    for (std::size_t below = 1; below < terms.size(); ++below) {
+      for (const bool rounds : {false, true}) {
+        const auto factor = factor_of(values[above], values[below], region.examples().output, rounds);
+        if (!factor || above == below) continue;
+        const Term ratio = (terms[above] * *factor + (rounds ? terms[below] / 2 : 0)) / terms[below];
+        region.offer(ratio);
+        region.offer(0 - ratio);
+      }
+    }
+  }
+}
+
+void fit_modular(Region& region, const Term& feature, bool finds_factor) {
+  const Column xs = feature.on(region.examples());
+  const Column& ys = region.examples().output;
+  if (!is_moderate(xs) || !is_moderate(ys)) return;
+  const auto [lowest, highest] = std::ranges::minmax(ys);
+  // y - y0 = a * (x - x0) modulo m, so m divides each determinant of two such rows.
+  Wide multiple = 0;
+  for (std::size_t row = 2; row < ys.size() && (multiple == 0 || multiple > highest - lowest); ++row) {
+    const std::size_t other = row - 1;
+    Wide next = finds_factor ? Wide{ys[row] - ys[0]} * (xs[other] - xs[0]) - Wide{ys[other] - ys[0]} * (xs[row] - xs[0])
+                             : Wide{ys[row] - ys[0]} - (xs[row] - xs[0]);
+    while (next != 0) multiple = std::exchange(next, multiple % next);
+    multiple = multiple < 0 ? -multiple : multiple;
+  }
+  if (multiple <= std::max<Value>(highest - lowest, 1) || multiple > Value{1} << 60) return;
+  const auto m = static_cast<Value>(multiple);
+  Value factor = finds_factor ? 0 : 1;
+  for (std::size_t row = 1; row < ys.size() && factor == 0; ++row) {
+    const auto change = static_cast<Value>(modulo(xs[row] - xs[0], m));
+    if (std::gcd(change, m) != 1) continue;
+    factor = static_cast<Value>(modulo(Wide{ys[row] - ys[0]} * boost::integer::mod_inverse(change, m), m));
+  }
+  const int bits = std::countr_zero(static_cast<std::uint64_t>(m));
+  const bool is_mask = m == Value{1} << bits;
+  for (const Value a : {factor, factor - m}) {
+    for (const Value least : {Value{0}, Value{1}, -(m / 2), lowest}) {
+      if (least > lowest || highest - least >= m) continue;
+      const auto b = static_cast<Value>(modulo(Wide{ys[0]} - least - Wide{a} * xs[0], m));
+      for (const Term& sum : {feature * a + b, feature * a + (b - m), feature * a + (b + m)}) {
+        if (is_mask) region.offer((sum & (m - 1)) + least);
+        region.offer(sum % m + least);
+        if (!is_mask) region.offer((sum % m + m) % m + least);
+        const bool is_cast = is_mask && least == -(m / 2) && (bits == 8 || bits == 16 || bits == 32);
+        if (is_cast) region.offer(Term::make(Op::SignExtend, {sum + least, bits}));
+      }
+    }
+  }
+}
+
+std::optional<Term> fit_table(const Examples& examples, const Features& features) {
+  std::vector<Term> indices = features.fields;
+  for (const Term& x : features.variables) {
+    for (const Value divisor : {1, 5, 10, 20, 25, 50, 100, 250, 500, 1000}) indices.push_back(x / divisor);
+    for (const Term& y : features.variables) {
+      const auto [low, high] = std::ranges::minmax(examples.inputs[y.value()]);
+      if (x != y && low >= 0 && high < 32) indices.push_back(x * (high + 1) + y);
+    }
+  }
+  std::optional<Term> best;
+  for (const Term& index : indices) {
+    const auto table = table_over(index, examples);
+    if (table && (!best || table->weight() < best->weight())) best = table;
+  }
+  return best;
+}
+
+}  // namespace proviso::program::synth
