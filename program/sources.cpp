@@ -32,16 +32,16 @@ void add_globals(Linkage& linkage) {
     if (type->size > largest) {
       throw lts::InputError({linkage.tree.diagnostic(symbol.place, "the variable is larger than the limit of 1 GiB")});
     }
-    if (type->kind == tree::CType::Kind::Array && type->size == 0 && type->element->size > 0) {
-      type = &linkage.array_of(*type->element, largest / type->element->size);
-    }
     const bool is_undefined = symbol.definition == tree::Symbol::Definition::None;
+    const bool is_unsized = is_undefined && type->size == 0 && !symbol.is_function();
+    if (is_unsized) type = &byte_type;
     linkage.globals.push_back(
         linkage.objects.add({.name = one_line(symbol.name),
                              .place = symbol.place,
                              .function = symbol.is_function() ? &symbol : nullptr,
                              .is_const = symbol.is_const,
-                             .is_undefined = is_undefined},
+                             .is_undefined = is_undefined,
+                             .is_unsized = is_unsized},
                             *type, symbol.initialiser && symbol.initialiser->children.size() > most_in_one_piece));
   }
   for (tree::SymbolId id = 0; id < linkage.globals.size(); ++id) {

@@ -106,15 +106,10 @@ Value Access::convert(const Value& value, const CType& from, const CType& to) {
   return {converted(machine_type(to), bits.number), bits.targets};
 }
 
-Value Access::read_cell(const Hit& hit, std::string_view text) {
+Value Access::read_cell(const Hit& hit) {
   const Object& object = objects_[hit.slot.object];
   const Leaf& leaf = objects_.leaf(hit.slot);
   const Object::Facts& facts = objects_.facts(hit.slot);
-  if (object.is_undefined) {
-    trust_.add(Trust::Kind::UndefinedVariable, object.name);
-    const std::string name = object.name + leaf.path;
-    return any(*leaf.type, Choice::Input, one_line(text), options_.ranges.contains(name) ? name : object.name);
-  }
   if (facts.is_approximate) {
     return {any(*leaf.type, Choice::Approximation, "the bits of a pointer").number, facts.targets};
   }
@@ -140,10 +135,6 @@ Value Access::read_cell(const Hit& hit, std::string_view text) {
 void Access::write_cell(const Hit& hit, const Value& value) {
   if (!builder_.is_reachable()) return;
   const Object& object = objects_[hit.slot.object];
-  if (object.is_undefined) {
-    trust_.add(Trust::Kind::UndefinedVariable, object.name);
-    return objects_.escape(value.targets, false);
-  }
   if (thread_ && object.is_const)
     return builder_.give_up(fmt::format("a write to the constant {}", one_line(object.name)));
   objects_.add_targets(hit.slot, value.targets);
@@ -165,8 +156,13 @@ Expr Access::shift_of(const Expr& byte, std::int64_t size, std::int64_t whole) c
 }
 
 Value Access::read(const Hit& hit, const CType& type, std::string_view text) {
+  if (const Object& object = objects_[hit.slot.object]; object.is_undefined) {
+    trust_.add(object.is_unsized ? Trust::Kind::UnsizedVariable : Trust::Kind::UndefinedVariable, object.name);
+    const std::string name = object.name + objects_.leaf(hit.slot).path;
+    return any(type, Choice::Input, one_line(text), options_.ranges.contains(name) ? name : object.name);
+  }
   const CType& stored = *objects_.leaf(hit.slot).type;
-  Value cell = read_cell(hit, text);
+  Value cell = read_cell(hit);
   if (stored.is_pointer() && type.is_pointer()) return cell;
   cell = to_bits(cell, stored);
   cell.number =
@@ -174,12 +170,16 @@ Value Access::read(const Hit& hit, const CType& type, std::string_view text) {
   return from_bits(cell, type);
 }
 
-void Access::write(const Hit& hit, const CType& type, const Value& value, std::string_view text) {
+void Access::write(const Hit& hit, const CType& type, const Value& value) {
+  if (const Object& object = objects_[hit.slot.object]; object.is_undefined) {
+    trust_.add(object.is_unsized ? Trust::Kind::UnsizedVariable : Trust::Kind::UndefinedVariable, object.name);
+    return objects_.escape(value.targets, false);
+  }
   const CType& stored = *objects_.leaf(hit.slot).type;
   if (stored.is_pointer() && type.is_pointer()) return write_cell(hit, value);
   Value bits = to_bits(value, type);
   if (type.size < stored.size) {
-    const Value old = to_bits(read_cell(hit, text), stored);
+    const Value old = to_bits(read_cell(hit), stored);
     bits.number = inserted(old.number, shift_of(hit.byte, type.size, stored.size), type.size * 8, bits.number);
     join(bits.targets, old.targets);
   }
@@ -229,7 +229,7 @@ void Access::store(const Value& address, const CType& type, const Value& value, 
     return;
   }
   for_each_case(address, hits, text, [&](const Hit* hit) {
-    if (hit != nullptr) return write(*hit, type, value, text);
+    if (hit != nullptr) return write(*hit, type, value);
     objects_.escape(value.targets, false);
     if (includes(address.targets, outside)) clobber(one_line(text));
   });

@@ -61,6 +61,9 @@ class Access {
   using Visit = std::function<void(const Hit*)>;
 
   [[nodiscard]] Hits locate(const Value& address, std::int64_t size);
+  /// The leaves that indices within their bounds can reach, and the byte of a cell. Nothing if the objects do not have
+  /// the arrays that the code takes them to have.
+  [[nodiscard]] std::optional<std::map<Slot, std::int64_t>> indexed_slots(const Value& address);
   [[nodiscard]] std::optional<Hit> locate_directly(const Value& address, const Target& target, std::int64_t size);
   [[nodiscard]] Hit hit(const Value& address, const Target& target, Slot slot, const Landing& landing,
                         std::int64_t size, bool is_only_target);
@@ -69,8 +72,8 @@ class Access {
   [[nodiscard]] bool exists(const Object& object) const;
 
   [[nodiscard]] Value read(const Hit& hit, const tree::CType& type, std::string_view text);
-  void write(const Hit& hit, const tree::CType& type, const Value& value, std::string_view text);
-  [[nodiscard]] Value read_cell(const Hit& hit, std::string_view text);
+  void write(const Hit& hit, const tree::CType& type, const Value& value);
+  [[nodiscard]] Value read_cell(const Hit& hit);
   void write_cell(const Hit& hit, const Value& value);
   [[nodiscard]] Expr shift_of(const Expr& byte, std::int64_t size, std::int64_t whole) const;
   [[nodiscard]] Value to_bits(const Value& value, const tree::CType& type);

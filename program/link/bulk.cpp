@@ -43,7 +43,7 @@ void Access::for_each_cell(const Leaf& leaf, std::size_t dimension, const std::v
   repeat(Expr::constant(index_type, leaf.dimensions[dimension].count), [&](Value::Term term) {
     term.stride = leaf.dimensions[dimension].stride;
     std::vector<Value> inner = addresses;
-    for (Value& address : inner) address = address.plus(term);
+    for (Value& address : inner) address = address.element(term, leaf.dimensions[dimension].count);
     for_each_cell(leaf, dimension + 1, inner, body);
   });
 }

@@ -81,8 +81,10 @@ Value Lowering::compute(const Node& node, bool is_used) {
     case Kind::AddressOf:
     case Kind::Decay: {
       const bool is_element = node.kind == Kind::AddressOf && node[0].kind == Kind::Index;
-      const Value address = is_element ? element(node[0], false) : evaluate(node[0]);
+      Value address = is_element ? element(node[0], false) : evaluate(node[0]);
       for (const Target& target : address.targets) access_.unseen.erase(target.object);
+      address.anchors.clear();
+      address.arrays.clear();
       // The address of a first member is also that of its struct.
       const bool is_confined = node.kind == Kind::Decay || (node[0].kind == Kind::Member && node[0].value != 0);
       return is_confined ? address.narrowed(node[0].type->size) : address;
@@ -221,7 +223,9 @@ Value Lowering::element(const Node& node, bool is_accessed) {
     term.range = {std::max<Integer>(term.range.low, 0), std::min<Integer>(term.range.high, length - 1)};
   }
   // `&row[0]` may go on into the next row, as it does in much real code.
-  return (node[0].kind == Kind::Index ? array : array.narrowed(node[0].type->size)).plus(term);
+  const Value first = node[0].kind == Kind::Index ? array : array.narrowed(node[0].type->size);
+  if (is_accessed && length > 0) return first.element(term, length);
+  return Value{first.number, first.targets, first.offset, first.terms}.plus(term);
 }
 
 Value Lowering::arithmetic(const Node& node, const Value& left, const CType& type, const Value& right) {

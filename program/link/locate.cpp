@@ -51,9 +51,7 @@ bool Access::exists(const Object& object) const {
 std::optional<Access::Hit> Access::locate_directly(const Value& address, const Target& target, std::int64_t size) {
   const Layout& layout = *objects_[target.object].layout;
   const Integer start = address.number.value() - base_of(target.object) + address.offset;
-  const auto can_land = [&](const Leaf& leaf) {
-    return target.covers(leaf) && landing(leaf, target.offset, target.stride);
-  };
+  const auto can_land = [&](const Leaf& leaf) { return target.landing_in(leaf).has_value(); };
   const bool is_only_leaf = std::ranges::count_if(layout, can_land) == 1;
   const bool keeps_to_window = Range{target.begin, target.end - size}.holds(Digit{start, address.terms}.range());
   for (std::uint32_t number = 0; number < layout.size(); ++number) {
@@ -99,7 +97,8 @@ Access::Hit Access::hit(const Value& address, const Target& target, Slot slot, c
     offsets = offsets.holds(only) ? only : Range{1, 0};
   }
   Hit result{lies_in(sum, {base + offsets.low, base + offsets.high}), slot, Expr::constant(index_type, 0)};
-  Expr rest = offsets.size() == 1 ? Expr::constant(index_type, offsets.low) : converted(index_type, sum);
+  Expr rest =
+      offsets.size() == 1 && is_only_target ? Expr::constant(index_type, offsets.low) : converted(index_type, sum);
   rest = computed(Op::Subtract, rest, leaf.offset);
   // With two targets in one object, the address need not have the stride of this one.
   const bool is_certain = landing.is_certain && is_only_target;
@@ -117,11 +116,42 @@ Access::Hit Access::hit(const Value& address, const Target& target, Slot slot, c
   return result;
 }
 
+std::optional<std::map<Slot, std::int64_t>> Access::indexed_slots(const Value& address) {
+  if (address.arrays.empty()) return std::nullopt;
+  std::map<Slot, std::int64_t> slots;
+  for (const Target& anchor : address.anchors) {
+    for (Slot slot{anchor.object, 0}; slot.leaf < objects_[anchor.object].facts.size(); ++slot.leaf) {
+      const Leaf& leaf = objects_.leaf(slot);
+      const auto first = anchor.landing_in(leaf);
+      if (!first) continue;
+      const auto has = [&](const Leaf::Dimension& array) {
+        const auto holds_it = [&](const Leaf::Dimension& own) {
+          return array.stride % own.stride == 0 && array.count * array.stride <= own.count * own.stride;
+        };
+        return std::ranges::any_of(leaf.dimensions, holds_it) &&
+               landing(leaf, anchor.offset + (array.count - 1) * array.stride, anchor.stride);
+      };
+      if (!first->byte || !std::ranges::all_of(address.arrays, has) ||
+          slots.emplace(slot, *first->byte).first->second != *first->byte) {
+        return std::nullopt;
+      }
+    }
+  }
+  return slots;
+}
+
 Access::Hits Access::locate(const Value& address, std::int64_t size) {
   Hits hits;
+  const auto indexed = indexed_slots(address);
   for (Target target : address.targets) {
     const Object& object = objects_[target.object];
     if (object.facts.empty() || !exists(object)) continue;
+    if (object.is_unsized) {
+      const Range nearby{base_of(target.object) - base_of(1) / 2, base_of(target.object) + base_of(1) / 2 - 1};
+      const Expr first = Expr::constant(index_type, 0), is_near = lies_in(address.number, nearby);
+      if (!is_near.is_false()) hits.cells.push_back({is_near, {target.object, 0}, first, first});
+      continue;
+    }
     const bool is_only_target = std::ranges::count(address.targets, target.object, &Target::object) == 1;
     if (address.number.is_constant()) {
       const Integer start = address.number.value() - base_of(target.object) + address.offset;
@@ -136,13 +166,20 @@ Access::Hits Access::locate(const Value& address, std::int64_t size) {
     if (target.stride == 0 && (target.offset < target.begin || target.offset + size > target.end)) continue;
     for (Slot slot{target.object, 0}; slot.leaf < object.facts.size(); ++slot.leaf) {
       const Leaf& leaf = objects_.leaf(slot);
-      if (!target.covers(leaf)) continue;
-      const auto lands = landing(leaf, target.offset, target.stride);
-      if (!lands) continue;
+      auto lands = target.landing_in(leaf);
+      if (!lands || (indexed && !indexed->contains(slot))) continue;
+      if (indexed && !lands->byte) lands = {indexed->at(slot)};
       Hit found = hit(address, target, slot, *lands, size, is_only_target);
       if (found.condition.is_false()) continue;
       hits.is_ragged |= size > 1 && (!lands->byte || *lands->byte + size > leaf.type->size);
-      hits.cells.push_back(std::move(found));
+      const auto twin = std::ranges::find_if(hits.cells, [&](const Hit& other) {
+        return other.slot == slot && other.byte.is_constant() && equal(other.byte, found.byte).is_true();
+      });
+      if (twin == hits.cells.end()) {
+        hits.cells.push_back(std::move(found));
+      } else {
+        twin->condition = twin->condition || found.condition;
+      }
     }
   }
   return hits;

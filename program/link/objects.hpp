@@ -36,6 +36,8 @@ struct Object {
   bool is_const = false;
   /// Declared, but defined nowhere.
   bool is_undefined = false;
+  /// Nor does any declaration give its size.
+  bool is_unsized = false;
   /// Only the code of its own call can change it.
   bool is_unaddressed = false;
 };

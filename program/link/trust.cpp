@@ -7,11 +7,11 @@ namespace proviso::program {
 
 std::vector<std::string> Trust::sentences() const {
   constexpr std::string_view claims[] = {
-      "These undefined functions return, call no service, and write only to objects whose addresses undefined code has "
-      "been given other than as pointers to const",
+      "These undefined functions return, call no service, and write only to objects whose addresses have escaped",
       "Undefined code writes to these locals only when their own thread calls it",
       "Undefined code is given the addresses of these functions, but does not call them",
       "Nothing defines these variables, so each read yields any value and writes have no effect",
+      "Nothing defines these variables or gives their size, so each read yields any value, and no index is checked",
       "These registers lie apart from all variables, each read yields any value, and writes have no effect",
       "These accesses, through pointers from undefined code, are valid",
       "These parameters are null, or point to objects that are apart from all others and large enough",

@@ -15,6 +15,7 @@ class Trust {
     EscapedLocal,
     EscapedFunction,
     UndefinedVariable,
+    UnsizedVariable,
     Register,
     OutsidePointer,
     PointerParameter,

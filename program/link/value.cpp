@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 namespace proviso::program {
 
@@ -10,9 +11,30 @@ bool Target::covers(const Leaf& leaf) const {
   if (leaf.offset >= end || leaf.end() <= begin) return false;
   if (period == 0) return true;
   std::int64_t extent = leaf.type->size;
-  for (const auto [count, step] : leaf.dimensions) extent += step % period == 0 ? 0 : (count - 1) * step;
+  for (const auto [count, gap] : leaf.dimensions) extent += gap % period == 0 ? 0 : (count - 1) * gap;
   const std::int64_t start = modulo(leaf.offset - phase, period);
   return start < span || start + extent > period;
+}
+
+std::optional<Landing> Target::landing_in(const Leaf& leaf) const {
+  constexpr std::int64_t most_tried = 64;
+  const auto anywhere = covers(leaf) ? landing(leaf, offset, stride) : std::nullopt;
+  if (!anywhere || stride == 0) return anywhere;
+  std::optional<Landing> closer = anywhere;
+  if (period != 0 && leaf.is_array() && leaf.dimensions.front().stride == period) {
+    const Leaf row{
+        {}, modulo(leaf.offset - phase, period), leaf.type, {leaf.dimensions.begin() + 1, leaf.dimensions.end()}};
+    if (row.end() <= period) closer = landing(row, position, step);
+  } else if (!anywhere->is_certain && (end - begin) / stride <= most_tried) {
+    // Strides alone know nothing of the window.
+    closer.reset();
+    for (std::int64_t address = begin + modulo(offset - begin, stride); address < end; address += stride) {
+      const auto one = landing(leaf, address, 0);
+      if (one) closer = !closer || closer->byte == one->byte ? *one : Landing();
+    }
+  }
+  if (!closer) return std::nullopt;
+  return anywhere->byte ? anywhere : Landing{closer->byte};
 }
 
 bool join(Targets& targets, const Targets& more) {
@@ -27,8 +49,10 @@ bool join(Targets& targets, const Targets& more) {
       has_grown = true;
     } else {
       const std::int64_t stride = std::gcd(std::gcd(place->stride, target.stride), place->offset - target.offset);
-      has_grown |= stride != place->stride;
+      const std::int64_t step = std::gcd(std::gcd(place->step, target.step), place->position - target.position);
+      has_grown |= stride != place->stride || step != place->step;
       place->stride = stride;
+      place->step = step;
     }
   }
   return has_grown;
@@ -54,7 +78,12 @@ Expr Value::sum() const {
 Value Value::plus(std::int64_t bytes) const {
   Value result = *this;
   result.offset += bytes;
-  for (Target& target : result.targets) target.offset += target.object < first_object ? 0 : bytes;
+  for (Targets* some : {&result.targets, &result.anchors}) {
+    for (Target& target : *some) {
+      if (target.object >= first_object) target.offset += bytes;
+      if (target.period != 0) target.position += bytes;
+    }
+  }
   return result;
 }
 
@@ -69,7 +98,16 @@ Value Value::plus(const Term& term) const {
   if (term.stride != 0) result.terms.push_back(term);
   for (Target& target : result.targets) {
     if (target.object >= first_object) target.stride = std::gcd(target.stride, term.stride);
+    if (target.period != 0) target.step = std::gcd(target.step, term.stride);
   }
+  return result;
+}
+
+Value Value::element(const Term& term, std::int64_t length) const {
+  Value result = plus(term);
+  if (term.index.is_constant()) return result;
+  if (arrays.empty()) result.anchors = targets;
+  result.arrays.push_back({length, term.stride});
   return result;
 }
 
@@ -80,11 +118,16 @@ Value Value::narrowed(std::int64_t size) const {
     if (size > 0 && target.stride == 0 && target.begin <= target.offset && target.offset + size <= target.end) {
       target.begin = target.offset;
       target.end = target.offset + size;
-      target.period = target.phase = target.span = 0;
-    } else if (size > 0 && size < target.stride) {
+      target.period = target.phase = target.span = target.position = target.step = 0;
+    } else if (size > 0 && target.period != 0 && target.step == 0 && target.position >= 0 &&
+               target.position + size <= target.span) {
+      target.phase = modulo(target.phase + std::exchange(target.position, 0), target.period);
+      target.span = size;
+    } else if (size > 0 && size < target.stride && target.period == 0) {
       target.period = target.stride;
       target.phase = modulo(target.offset, target.stride);
       target.span = size;
+      target.position = target.step = 0;
     }
     join(result.targets, {target});
   }

@@ -24,9 +24,12 @@ struct Target {
   std::int64_t offset = 0, stride = 0;
   /// For a member of each element of an array: only `span` bytes from `phase` in every `period` may be accessed.
   std::int64_t period = 0, phase = 0, span = 0;
+  /// Then the address is also `position` plus any multiple of `step`, from the start of such a member.
+  std::int64_t position = 0, step = 0;
 
   /// Whether some bytes of the leaf may be accessed.
   [[nodiscard]] bool covers(const Leaf& leaf) const;
+  [[nodiscard]] std::optional<Landing> landing_in(const Leaf& leaf) const;
 };
 /// Sorted, with one for each object and window.
 using Targets = std::vector<Target>;
@@ -50,11 +53,16 @@ struct Value {
   Targets targets;
   std::int64_t offset = 0;
   std::vector<Term> terms;
+  /// For an lvalue with indices that are known to be in bounds: its targets if they all were 0, and their arrays.
+  Targets anchors;
+  std::vector<Leaf::Dimension> arrays;
 
   [[nodiscard]] static Value address_of(ObjectId object, std::int64_t size);
   [[nodiscard]] Expr sum() const;
   [[nodiscard]] Value plus(std::int64_t bytes) const;
   [[nodiscard]] Value plus(const Term& term) const;
+  /// The same for an index below `length`.
+  [[nodiscard]] Value element(const Term& term, std::int64_t length) const;
   /// Restricts the pointer to `size` bytes from where it points, if that is known.
   [[nodiscard]] Value narrowed(std::int64_t size) const;
   /// Whether `test` holds of each expression in it.

@@ -83,11 +83,16 @@ class Explorer {
     if (path.count == 0 && report_.total != 0) return;
     if (report_.total <= options_.most_paths) routes_.extend(before, leg, prefix.rounds, path.extensions, budget_);
     const std::span<const Expr> conditions = prefix.run.conditions();
+    std::set<Place> assignments;
     const auto plain = std::ranges::find_if(conditions, &Expr::is_false);
     for (const std::size_t place : plain != conditions.end() ? std::vector<std::size_t>(1, plain - conditions.begin())
                                                              : queries_.clash(conditions)) {
       path.clash.push_back(prefix.run.origin(place));
+      for (const StatementId id : prefix.run.assignments(place)) {
+        assignments.insert({thread_.statements()[id].place.file, thread_.statements()[id].place.line});
+      }
     }
+    path.assignments.assign(assignments.begin(), assignments.end());
     list(std::move(path));
   }
 

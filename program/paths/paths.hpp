@@ -39,6 +39,8 @@ struct Path {
 
   /// Of an infeasible one: conditions that cannot hold together, and none of which can be spared.
   std::vector<StatementId> clash;
+  /// The lines, in the order of the files, that last assigned to what those conditions read.
+  std::vector<Place> assignments;
   /// How many paths within the bound begin like this. It saturates.
   std::uint64_t count = 1;
   /// Those paths, if the route is only their beginning and the function has at most PathOptions::most_paths.

@@ -51,6 +51,16 @@ void SymbolicRun::require(const Expr& condition, StatementId origin) {
   if (condition.is_true()) return;
   conditions_.push_back(condition);
   origins_.push_back(origin);
+  assignments_.push_back(writers_of(thread_->statements()[origin]));
+}
+
+std::set<StatementId> SymbolicRun::writers_of(const Statement& reader) const {
+  std::set<StatementId> all;
+  for (const VariableId id : reader.reads()) {
+    if (const auto known = writers_.find(id); known != writers_.end())
+      all.insert(known->second.begin(), known->second.end());
+  }
+  return all;
 }
 
 void SymbolicRun::decide(StatementId decision) { require(now(thread_->statements()[decision].condition), decision); }
@@ -64,6 +74,13 @@ void SymbolicRun::execute(const Statement& statement, const Expr& guard) {
   const Expr merged =
       guard.is_true() ? value : Expr::make(Op::IfThenElse, {guard, value, value_of(statement.variable)});
   values_.insert_or_assign(statement.variable, merged);
+  // A value that is only passed on needs no mention, and a store leaves the other cells as they were.
+  const bool is_own = statement.kind == Statement::Kind::Assign && statement.value.op() != Op::Variable &&
+                      (value.is_constant() || !program_->variables[statement.variable].name.empty());
+  std::set<StatementId> writers = is_own && value.op() != Op::Store ? std::set<StatementId>() : writers_of(statement);
+  if (is_own) writers.insert(id);
+  if (!guard.is_true()) writers.merge(writers_[statement.variable]);
+  writers_[statement.variable] = std::move(writers);
 }
 
 std::vector<SymbolicRun::Departure> SymbolicRun::follow(LocationId start, const Routes::Leg& leg, const Routes& routes,

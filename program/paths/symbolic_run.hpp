@@ -1,5 +1,6 @@
 #pragma once
 #include <map>
+#include <set>
 
 #include "program/paths/routes.hpp"
 
@@ -31,6 +32,10 @@ class SymbolicRun {
   /// On the inputs, and the statements that they come from.
   [[nodiscard]] std::span<const Expr> conditions() const { return conditions_; }
   [[nodiscard]] StatementId origin(std::size_t condition) const { return origins_[condition]; }
+  /// The assignments to the user's variables whose values that condition reads.
+  [[nodiscard]] const std::set<StatementId>& assignments(std::size_t condition) const {
+    return assignments_[condition];
+  }
   /// A statement whose value is not modelled, and on which a condition depends.
   [[nodiscard]] std::optional<StatementId> approximation() const;
 
@@ -51,6 +56,7 @@ class SymbolicRun {
   [[nodiscard]] Expr add_input(VariableId variable, Range range, std::optional<StatementId> statement, Expr guard);
   [[nodiscard]] Expr value_of(VariableId variable);
   [[nodiscard]] Expr now(const Expr& expression);
+  [[nodiscard]] std::set<StatementId> writers_of(const Statement& reader) const;
   void execute(const Statement& statement, const Expr& guard);
   void name_inputs(const Model& model, Path& path) const;
 
@@ -61,6 +67,8 @@ class SymbolicRun {
   std::vector<Input> inputs_;
   std::vector<Expr> conditions_;
   std::vector<StatementId> origins_;
+  std::vector<std::set<StatementId>> assignments_;
+  std::map<VariableId, std::set<StatementId>> writers_;
   std::size_t steps_ = 0;
 };
 

@@ -27,8 +27,9 @@ TEST(PathsCommand, ReportsAndDrawsDeadBranches) {
   EXPECT_EQ(run.status, 0);
   EXPECT_NE(run.out.find("dead branch: value > high at models/c/cruise.c:15 never holds"), std::string::npos)
       << run.out;
+  EXPECT_NE(run.out.find("!(mode != CRUISING) (line 24) cannot hold, given line 23"), std::string::npos);
   EXPECT_NE(run.out.find("read_speed in 0..180"), std::string::npos);
-  EXPECT_NE(read_text(scratch.path("graph.dot")).find(R"(" speed > 200\l lines 27\l", style=dashed)"),
+  EXPECT_NE(read_text(scratch.path("graph.dot")).find(R"(" speed > 200\l line 27\l", style=dashed)"),
             std::string::npos);
 }
 

@@ -81,6 +81,14 @@ TEST(FrontEnd, FindsTheStructAroundAMember) {
       (Notes{7, 8}));
 }
 
+TEST(FrontEnd, TellsMembersApartInNestedArrays) {
+  EXPECT_EQ(
+      notes_of("int x = 5, in(void); struct Port { char on; struct Job { int n, *data; } jobs[2], *job; } ports[2];",
+               "struct Port* p = &ports[in() + 1]; p->job = p->jobs; p->job++; p->job->data = &x; p->job->n = 6;"
+               "note(*p->job->data, ports[1].jobs[1].n);"),
+      (Notes{5, 6}));
+}
+
 TEST(FrontEnd, ChecksIndicesPointersAndDivisors) {
   const std::string globals =
       "int in(void); struct S { char a[2], b[2]; } s, all[3]; int g[2][2], *null;"
@@ -226,6 +234,10 @@ TEST(FrontEnd, ReadsFilesAsPeopleSaveThem) {
   std::filesystem::create_directory(scratch.path("Drivers"));
   std::ignore =
       scratch.write("Drivers/Motor.H", "\xEF\xBB\xBF#pragma once\r\n/* gr\xFC\xDF */\r\nenum { SPEED = 7 };\r\n\x1a");
+  std::ignore = scratch.write("limits.h", "#define MOST 3");
+  EXPECT_EQ(refusal_of({.generated = {{"a.c", "#include <limits.h>\nchar a[CHAR_BIT + MOST];"}},
+                        .include_folders = {scratch.path("")}}),
+            "accepted");
   const std::string file = scratch.write("main.c",
                                          "\xEF\xBB\xBF#include \"drivers\\motor.h\"\r\n#include <StdInt.h>\r\n"
                                          "void main(void) { // \x95\x5c\r\n  note(SPEED);\r\n}\r\n");

@@ -22,7 +22,7 @@ class RandomC {
         " struct {{ unsigned low : 5, mid : 9; signed high : 18; }} bits; {6} other; }};\n"
         "{1} array@[5] = {{{7}, {8}}}, one@ = {9}, grid@[2][3] = {{{{1}}, {{2, 3}}}};\n"
         "const short table@[4] = {{-7, 300, 0, 12}};\nunion Pun@ pun@ = {{.whole = 0x89abcdef}};\n"
-        "struct Outer@ outer@ = {{.in[1] = {{1, {{2, 3}}, 1, -1}}, .link = &one@}};\n"
+        "struct Outer@ outer@ = {{.in[1] = {{1, {{2, 3}}, 1, -1}}, .link = &one@}}, outers@[2];\n"
         "struct Inner@ inners@[3], *cursor@ = inners@;\n{1} *pointer@ = array@;\n",
         type(), element_, 1 + below(20), 2 + below(20), type(), type(), type(), constant(), constant(), constant());
     for (const char* global : {"g@", "h@"}) text += fmt::format("{} {} = {};\n", type(), global, constant());
@@ -31,13 +31,13 @@ class RandomC {
     for (functions_ = 0; functions_ < 3; ++functions_) {
       text += fmt::format("static {} f{}_@({} p, {} *q) {{\nstatic {} kept = 3; {} l = {}; {} m[2] = {{p}};\n", result,
                           functions_, parameter, element_, type(), type(), constant(), element_);
-      text += block(2);
+      text += block(1);
       text += fmt::format("return {};\n}}\n", expression(2));
     }
     text += fmt::format("{} (*const table_of_f@[3])({}, {}*) = {{f0_@, f1_@, f2_@}};\n", result, parameter, element_);
     text += fmt::format("void run@(void) {{\n{0} p = 1, l = 2, kept = 3; {1} m[2] = {{0}}, *q = &one@;\n", type(),
                         element_);
-    for (int i = 0; i < 3; ++i) text += block(2);
+    for (int i = 0; i < 2; ++i) text += block(2);
     for (int i = 0; i < 25; ++i) text += fmt::format("note({});\n", lvalue(0));
     text += "}\n";
     for (std::size_t at = 0; (at = text.find('@', at)) != std::string::npos;)
@@ -147,7 +147,7 @@ class RandomC {
 
   std::string simple_statement() {
     const std::string target = lvalue(2), value = expression(2), first = inner(1), second = inner(1);
-    switch (below(12)) {
+    switch (below(14)) {
       case 0:
         return fmt::format("note(({}){});\n", target, one_of({"++", "--"}));
       case 1:
@@ -160,6 +160,13 @@ class RandomC {
         return fmt::format("{{ struct Inner@ t = changed@({}, {}); {} = t; }}\n", first, value, second);
       case 5:
         return fmt::format("for ({0} *e = array@ + 4; e > array@; e--) e[0] += e[-1] + (e - array@);\n", element_);
+      case 8:
+        return fmt::format("for ({0} *e = {1}.v, *end = e + 3; e != end; ++e) {{ *e ^= l; pointer@ = e; }}\n", element_,
+                           first);
+      case 9:
+        return fmt::format(
+            "{{ struct Outer@ *o = &outers@[{}]; cursor@ = o->in; if (l & 2) cursor@++; o->in[0] = {}; o->x++; }}\n",
+            index(1, 2), first);
       case 6:
         return one_of({"memset(m, 0x81, sizeof m);\n", "memcpy(grid@[1], array@ + 1, sizeof grid@[1]);\n",
                        "memset(cursor@, 0, sizeof *cursor@);\n", "memcpy(&pun@, array@, 3);\n",

@@ -21,7 +21,7 @@ constexpr const char* host_target = "x86_64-linux-gnu";
 /// With PROVISO_C_SEED, another batch of programs is tried.
 TEST(Semantics, AgreesWithCompiledExecutionOnRandomPrograms) {
   const char* stated = std::getenv("PROVISO_C_SEED");
-  const unsigned first = stated != nullptr ? std::stoul(stated) : 0, count = trials(20);
+  const unsigned first = stated != nullptr ? std::stoul(stated) : 0, count = trials(30);
   std::string programs = "#include <string.h>\nvoid note(long long);\n", calls;
   std::vector<std::string> entries;
   for (unsigned seed = first; seed < first + count; ++seed) {

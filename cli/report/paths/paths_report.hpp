@@ -24,7 +24,7 @@ class PathsView {
   [[nodiscard]] const program::Statement& statement(program::StatementId id) const { return thread_.statements()[id]; }
   /// "12", or "other.c:12" outside the function's file.
   [[nodiscard]] std::string line_of(program::Place place) const;
-  /// Runs of lines are given by their ends.
+  /// "lines 3-6, 8", or nothing.
   [[nodiscard]] std::string lines_of(std::span<const program::Place> lines) const;
   [[nodiscard]] std::string condition_of(program::StatementId id) const;
   [[nodiscard]] std::string summary() const;

@@ -37,7 +37,7 @@ std::string PathsView::lines_of(std::span<const program::Place> lines) const {
     runs.push_back(last == first ? line_of(lines[first])
                                  : fmt::format("{}-{}", line_of(lines[first]), lines[last].line));
   }
-  return fmt::format("{}", fmt::join(runs, ", "));
+  return runs.empty() ? "" : fmt::format("{} {}", lines.size() == 1 ? "line" : "lines", fmt::join(runs, ", "));
 }
 
 std::string PathsView::condition_of(program::StatementId id) const {
@@ -69,8 +69,10 @@ std::string PathsView::outcome_of(const program::Path& path) const {
     parts.push_back(fmt::format("{} (line {})", condition_of(id), line_of(statement(id).place)));
   }
   if (path.verdict == program::Feasibility::Unknown) return path.remark;
-  if (path.clash.size() == 1) return parts.front() + " cannot hold";
-  if (!path.clash.empty()) return fmt::format("{} clash", fmt::join(parts, " and "));
+  if (!path.clash.empty()) {
+    return fmt::format("{} {}{}{}", fmt::join(parts, " and "), parts.size() == 1 ? "cannot hold" : "clash",
+                       path.assignments.empty() ? "" : ", given ", lines_of(path.assignments));
+  }
   std::string line = parts.empty() ? "without inputs" : fmt::format("with {}", fmt::join(parts, ", "));
   if (path.result) line += fmt::format("; returns {}", *path.result);
   return path.remark.empty() ? line : fmt::format("{}; {}", line, path.remark);
@@ -93,7 +95,7 @@ std::string PathsView::text(const Terminal& terminal, bool quiet) const {
     out += '\n';
     add(inks[static_cast<std::size_t>(path.verdict)], name_of(path.verdict),
         path.is_cut_off ? way + ", ... (cut off)" : way);
-    if (!path.route.lines.empty()) add(Ink::Plain, "", "lines " + lines_of(path.route.lines));
+    if (!path.route.lines.empty()) add(Ink::Plain, "", lines_of(path.route.lines));
     add(Ink::Plain, "", outcome_of(path));
   }
   if (!report_.dead_branches.empty()) out += '\n';
@@ -120,12 +122,13 @@ std::string PathsView::text(const Terminal& terminal, bool quiet) const {
 
 std::string PathsView::graph() const {
   std::string out = fmt::format(
-      "digraph \"{0}\" {{\n  node [shape=box, fontname=Courier, fontsize=11];\n  edge [fontname=Courier, "
+      "digraph \"{0}\" {{\n  graph [nodesep=0.6];\n  node [shape=box, fontname=Courier, fontsize=11];\n  edge "
+      "[fontname=Courier, "
       "fontsize=11];\n"
       "  entry [label=\"{0}\", shape=oval];\n  {1} [label=end, shape=oval];\n",
       lts::dot_escaped(thread_.name), thread_.exit());
   for (const program::PathGraph::Arrow& arrow : report_.graph.arrows) {
-    std::string label = arrow.lines.empty() ? "" : lts::dot_escaped(" lines " + lines_of(arrow.lines));
+    std::string label = lts::dot_escaped(' ' + lines_of(arrow.lines));
     std::string source = "entry", style;
     if (arrow.decision) {
       const program::Statement& arm = statement(*arrow.decision);

@@ -49,7 +49,9 @@ views.paths = ({summary, notes, rows, paths, dead}) => {
     for (const other of list.children) other.classList.toggle('now', other === row);
     drawSource();
   };
-  const {controls} = paged(list, paths, pageSize, (path) => `${path.verdict} ${wayOf(path)} ${path.outcome}`, (path) => {
+  /** @type {(path: CodePath) => string} */
+  const textOf = (path) => `${path.verdict} ${wayOf(path)} ${path.outcome}`;
+  const {controls} = paged(list, paths, pageSize, textOf, (path) => {
     const verdict = html('span', {class: `badge ${path.verdict}`}, path.verdict);
     const row = html(
         'tr', path === chosen ? {class: 'now'} : {}, html('td', {}, verdict),
@@ -62,7 +64,8 @@ views.paths = ({summary, notes, rows, paths, dead}) => {
     if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return;
     event.preventDefault();
     const now = list.querySelector('.now');
-    choose(!now ? list.firstElementChild : event.key === 'ArrowDown' ? now.nextElementSibling : now.previousElementSibling);
+    if (!now) choose(list.firstElementChild);
+    else choose(event.key === 'ArrowDown' ? now.nextElementSibling : now.previousElementSibling);
   });
   drawSource();
 
@@ -77,7 +80,6 @@ views.paths = ({summary, notes, rows, paths, dead}) => {
     ...dead.length === 0 ? [] : [html('section', {}, html('h2', {}, 'Dead branches'), ...deadLines)],
     html(
         'section', {class: 'routes'},
-        html('div', {}, controls, html('table', {class: 'verdicts'}, list), html('p', {class: 'faint'}, '↑ ↓ choose a path')),
-        source),
+        html('div', {}, controls, html('table', {class: 'verdicts'}, list), aside('↑ ↓ choose a path')), source),
   ];
 };
