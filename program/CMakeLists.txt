@@ -10,7 +10,9 @@ add_library(proviso_clang OBJECT ${clang_sources})
 proviso_configure(proviso_clang)
 set_target_properties(proviso_clang PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(proviso_clang SYSTEM PRIVATE ${CLANG_INCLUDE_DIR})
-target_compile_options(proviso_clang PRIVATE -Wno-nonnull)
+# Clang's inline functions must behave as they were built in its archives: without assertions or poisoned memory.
+target_compile_options(proviso_clang PRIVATE -Wno-nonnull -fno-sanitize=address)
+target_compile_definitions(proviso_clang PRIVATE NDEBUG)
 target_link_libraries(proviso_clang PRIVATE proviso::lts)
 target_sources(proviso_program PRIVATE $<TARGET_OBJECTS:proviso_clang>)
 

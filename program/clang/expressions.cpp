@@ -92,7 +92,8 @@ tree::Node CodeTranslator::expression(const clang::Expr& outer) {
   if (const auto* field = dyn_cast<clang::MemberExpr>(&source)) return member(*field);
   if (const auto* invocation = dyn_cast<clang::CallExpr>(&source)) return call(*invocation);
   if (const auto* literal = dyn_cast<clang::CompoundLiteralExpr>(&source)) return compound_literal(*literal);
-  if (const auto* wrapper = dyn_cast<clang::ConstantExpr>(&source)) return translate(wrapper->getSubExpr());
+  if (const auto* wrapper = dyn_cast<clang::FullExpr>(&source)) return translate(wrapper->getSubExpr());
+  if (source.getStmtClass() == clang::Stmt::MaterializeTemporaryExprClass) return translate(*source.child_begin());
   if (const auto* name = dyn_cast<clang::PredefinedExpr>(&source)) return translate(name->getFunctionName());
   if (isa<clang::StringLiteral>(source)) {
     return make(Kind::Global, source, {}, unit_.add_literal(source, initialiser(source, true), true));

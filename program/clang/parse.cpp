@@ -235,10 +235,15 @@ struct Attempt {
   std::vector<lts::Diagnostic> errors;
 };
 
-Attempt attempt(const BuildOptions& options, const std::vector<Compilation>& compilations,
-                const std::set<std::string>& loosely_spelt) {
-  Harvest harvest{Files(options, loosely_spelt)};
-  for (const Compilation& compilation : compilations) {
+/// The types that are known to be missing are guessed, since each hides the code around its uses from Clang.
+Attempt attempt(BuildOptions options, std::vector<Compilation> compilations, const std::set<std::string>& loosely_spelt,
+                const Missing& types = {}) {
+  options.headers.push_back({"proviso_guesses.h", types.starter_header()});
+  Harvest harvest{.files = Files(options, loosely_spelt), .missing = types};
+  for (Compilation& compilation : compilations) {
+    if (!types.empty() && &compilation != &compilations.back()) {
+      compilation.flags.insert(compilation.flags.end(), {"-include", "proviso_guesses.h"});
+    }
     harvest.files.open(compilation.file);
     compile(compilation, harvest);
   }
@@ -263,6 +268,10 @@ tree::Tree parse(const BuildOptions& options) {
   while (add_bare_keywords(best.errors, compilations)) {
     Attempt other = attempt(options, compilations, loosely_spelt);
     if (other.errors.size() < best.errors.size()) best = std::move(other);
+  }
+  for (Missing types; best.missing.types().size() > types.size();) {
+    types = best.missing.types();
+    best = attempt(options, compilations, loosely_spelt, types);
   }
   if (!best.missing.empty()) throw MissingDeclarations(std::move(best.errors), best.missing.starter_header());
   if (!best.errors.empty()) throw lts::InputError(std::move(best.errors));

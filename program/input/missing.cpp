@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
 
 namespace proviso::program {
@@ -23,7 +24,40 @@ std::string likely_type(const std::string& written) {
   return "int";
 }
 
+/// Whether `name` stands where only a type can: before another name, or before stars and then a bracket or comma.
+bool is_used_as_type(const std::string& name, std::string_view line) {
+  const auto is_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  for (std::size_t at = 0; !name.empty() && (at = line.find(name, at)) != line.npos; at += name.size()) {
+    const std::string before = boost::trim_copy(std::string(line.substr(0, at)));
+    const std::string_view rest = line.substr(at + name.size());
+    const std::size_t next = rest.find_first_not_of(" \t*");
+    if ((at > 0 && is_word(line[at - 1])) || next == rest.npos || is_word(rest.front())) continue;
+    const bool has_star = rest.find('*') < next,
+               starts_statement = before.empty() || before.ends_with(';') || before.ends_with('{');
+    if (is_word(rest[next]) ? !has_star || starts_statement : has_star && (rest[next] == ')' || rest[next] == ','))
+      return true;
+    const bool is_cast =
+        before.ends_with('(') && rest[next] == ')' && next + 1 < rest.size() && is_word(rest[next + 1]);
+    if (is_cast || name.ends_with("_t")) return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+void Missing::add(Kind kind, const std::string& name, lts::Diagnostic use) {
+  if (kind == Kind::Value && is_used_as_type(name, use.source_line)) {
+    kind = Kind::Type;
+    use.message = fmt::format("unknown type name '{}'", name);
+  }
+  uses_.try_emplace({kind, name}, std::move(use));
+}
+
+Missing Missing::types() const {
+  Missing some = *this;
+  std::erase_if(some.uses_, [](const auto& use) { return use.first.first != Kind::Type; });
+  return some;
+}
 
 std::set<std::string> Missing::headers() const {
   std::set<std::string> names;

@@ -11,8 +11,11 @@ class Missing {
  public:
   enum class Kind : std::uint8_t { Header, Type, Value };
 
-  /// Only the first use of each is kept.
-  void add(Kind kind, const std::string& name, lts::Diagnostic use) { uses_.try_emplace({kind, name}, std::move(use)); }
+  /// Only the first use of each is kept. A Value that is used as a type would be is taken for one.
+  void add(Kind kind, const std::string& name, lts::Diagnostic use);
+  /// Just the types.
+  [[nodiscard]] Missing types() const;
+  [[nodiscard]] std::size_t size() const { return uses_.size(); }
   [[nodiscard]] bool empty() const { return uses_.empty(); }
   [[nodiscard]] std::set<std::string> headers() const;
 

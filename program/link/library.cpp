@@ -105,7 +105,7 @@ std::optional<Value> Lowering::call_library(const tree::Symbol& function, const 
   if (tree::is_failed_assertion(function.name)) {
     const std::string_view quoted = arguments.empty() ? text_of(invocation.node) : text_of(*arguments.front().node);
     builder_.check(Expr::truth(false), Hazard::Assert, one_line(quoted));
-  } else if (is_among(name, " abort exit _exit _Exit quick_exit trap ")) {
+  } else if (is_among(name, " abort exit _exit _Exit quick_exit ") || (is_builtin && name == "trap")) {
     builder_.assume(Expr::truth(false), fmt::format("{}() ends the run", function.name));
   } else if (is_builtin && name == "unreachable") {
     link_.trust.add(Trust::Kind::Assume, fmt::format("{} is unreachable", where()));
@@ -125,7 +125,7 @@ std::optional<Value> Lowering::call_library(const tree::Symbol& function, const 
     return zero(type);
   } else if (is_among(name,
                       " setjmp _setjmp sigsetjmp longjmp _longjmp siglongjmp alloca realloc va_start va_copy "
-                      "qsort bsearch atexit signal ") ||
+                      "qsort bsearch atexit ") ||
              name.starts_with("__sync_") || name.starts_with("__atomic_")) {
     builder_.give_up(fmt::format("a call of {}", name));
   } else if (is_among(name, " printf puts putchar fprintf fputs fputc fflush perror ")) {
@@ -134,6 +134,7 @@ std::optional<Value> Lowering::call_library(const tree::Symbol& function, const 
   } else if (is_builtin || function.is_library) {
     // Their results follow from their arguments, in ways that are not modelled.
     if (!function.is_pure || type.is_pointer()) {
+      link_.trust.add(Trust::Kind::UndefinedFunction, function.name);
       for (const auto& [value, node] : arguments) objects_.escape(value.targets, node->type->points_to_const);
       access_.clobber(function.name + "()", Choice::Approximation);
     }

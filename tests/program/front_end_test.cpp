@@ -70,6 +70,9 @@ TEST(FrontEnd, ModelsLiteralsStringsAndLibraryFunctions) {
                "char b[8]; int* q = (int[]){5, 6}; strcat(strcpy(b, names[1]), \"e\");"
                "note(p.y, q[1], strlen(b), strcmp(b, \"bcde\"), abs(-p.x), ({ int t = 2; t * t; }), q[0] ?: 9);"),
       (Notes{4, 6, 4, 0, 3, 4, 5}));
+  EXPECT_EQ(notes_of("struct V { int a[2]; } made(int n) { return (struct V){{n, n + 1}}; } int one = 1;",
+                     "note(made(4).a[one], __builtin_expect(one, 0), _Generic(one, int: 2, default: 3));"),
+            (Notes{5, 1, 2}));
   EXPECT_EQ(notes_of("int abs(int x) { return 7; }", "note(abs(1));"), Notes{7});
 }
 
@@ -262,15 +265,16 @@ TEST(FrontEnd, TakesFlagsFromACompilationDatabase) {
 }
 
 TEST(FrontEnd, ListsAllThatIsMissingAndOffersAHeader) {
-  program::BuildOptions options{.generated = {{"a.c",
-                                               "#include \"board.h\"\n#include <io/pins.h>\nU8 x;\n"
-                                               "void main(void) { x = 256 + LED; note(x, LED); }"},
-                                              {"b.c", "sint16 y;"}}};
+  program::BuildOptions options{
+      .generated = {{"a.c",
+                     "#include \"board.h\"\n#include <io/pins.h>\nU8 x;\n"
+                     "void main(void) {\n  Count n = 256 + LED;\n  x = (U16)n;\n  note(x, LED);\n}"},
+                    {"b.c", "sint16 y;"}}};
   try {
     const program::Sources sources(options);
     FAIL();
   } catch (const program::MissingDeclarations& missing) {
-    EXPECT_EQ(missing.diagnostics().size(), 5U) << missing.what();
+    EXPECT_EQ(missing.diagnostics().size(), 7U) << missing.what();
     EXPECT_PRED2(has_part, missing.what(), "a.c:2:10: error: cannot find the header 'io/pins.h'");
     options.headers = {{"starter.h", missing.starter_header}};
     options.includes = {"starter.h"};
