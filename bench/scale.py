@@ -75,6 +75,10 @@ FAMILIES = [
            jobs("check IN", "check IN --list")),
     Family("targets", "targets in one file", (10, 300, 3000), "in.lts", inputs.targets,
            jobs("check IN --list", "check IN --all", "check IN --all --html out.html")),
+    Family("c", "lines of C", (100, 1000, 10_000), "in.c", inputs.c_file,
+           jobs("paths IN --function filter0", "paths IN", "paths IN --json", "paths IN --html out.html",
+                "paths IN -o out.dot")),
+    Family("log", "rows of CSV", MANY, "in.csv", inputs.log, jobs("synth IN", "synth IN -o out.c")),
     Family("script", "commands of SMT-LIB", SOME, "in.smt2", inputs.script, jobs("solve IN", "solve IN --json")),
 ]
 
@@ -86,7 +90,7 @@ def measure(bench: Bench, family: Family, job: Job, size: int, limit: float) -> 
         folder.mkdir()
         (folder / family.file).write_text(family.text(size))
     command, _, saved = job.command.partition(" >")
-    words = [bench.binary, *command.replace("IN", family.file).split(), "--threads=1", f"--timeout={limit}",
+    words = [str(bench.binary), *command.replace("IN", family.file).split(), "--threads=1", f"--timeout={limit}",
              "--memory=4G"]
     timing = median_of(time_once(words, folder) for _ in range(bench.runs))
     if saved:

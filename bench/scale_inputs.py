@@ -86,3 +86,34 @@ def targets(n: int) -> str:
 def script(n: int) -> str:
     return "(declare-const x Int)\n" + "".join(f"(push)\n(assert (> (* 2 x) {i}))\n(check-sat)\n(pop)\n"
                                                for i in range(n // 4))
+
+
+def c_file(n: int) -> str:
+    """Functions of ten lines. The last one decides on its input, and then calls all the others."""
+    count = n // 11
+    functions = "".join(f"""static unsigned level{i} = {i};
+static unsigned filter{i}(unsigned sample)
+{{
+    unsigned sum = level{i} / 2;
+    unsigned gain = {i % 13} + 1;
+    sum += sample * gain;
+    sum ^= sum >> 3;
+    level{i} = sum;
+    return sum & 0xFF;
+}}
+""" for i in range(count))
+    calls = "".join(f"    total += filter{i}(x);\n" for i in range(count))
+    return f"""{functions}unsigned run(unsigned x)
+{{
+    unsigned total = 0;
+    if (x > 100) x = 100;
+    if (x == 200) return 0;
+{calls}    return total;
+}}
+"""
+
+
+def log(n: int) -> str:
+    dice = random.Random(n)
+    pairs = [(dice.randrange(1000), dice.randrange(1000)) for _ in range(n)]
+    return "speed,limit,excess\n" + "".join(f"{speed},{limit},{max(speed - limit, 0)}\n" for speed, limit in pairs)

@@ -36,6 +36,10 @@ target_include_directories(proviso_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/gener
 add_executable(proviso main.cpp)
 proviso_configure(proviso)
 target_link_libraries(proviso PRIVATE proviso::cli)
+if(PROVISO_CLANG AND NOT PROVISO_SANITIZE)
+  # Relocating Clang's tables at each start would take as long as checking a small model.
+  target_link_options(proviso PRIVATE -no-pie)
+endif()
 if(PROVISO_INSTALL)
   add_custom_command(
     TARGET proviso POST_BUILD VERBATIM

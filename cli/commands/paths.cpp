@@ -114,7 +114,7 @@ Command paths_command() {
               {"--unroll", "N", "How often a path may go round a loop (default: 4)", &options->unroll},
               {"--max-paths", "N", "Stop after listing this many (default: 1000)", &options->most_paths},
               {"--initial", "", "Start globals at their initial values, as for main, not as inputs", &options->initial},
-              {"-o,--output", "FILE", "Draw the graph of the decisions, as .dot or .svg", &options->graph_file},
+              {"-o,--output", "OUT", "Draw the graph of the decisions, as .dot or .svg", &options->graph_file},
               {"--html", "OUT", "Write a page that shows each path in the source", &options->page_file},
           },
       .run = [options] { return list_paths(*options); },

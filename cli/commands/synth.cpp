@@ -147,7 +147,7 @@ Command synth_command() {
   command.add({
       {"log", "LOG.csv", "One row for each call: the inputs, then the output", &self->file},
       {"--name", "NAME", "The name of the function (default: f)", &self->name},
-      {"-o,--output", "FILE.c", "Write the function there", &self->output},
+      {"-o,--output", "OUT.c", "Write the function there", &self->output},
       {"--columns", "NAMES", "The columns to use, by name or number and separated by commas; the last is the output",
        &self->columns},
       {"--accuracy", "SHARE", "Stop once this share of the rows is right, such as 0.99 (default: all)",

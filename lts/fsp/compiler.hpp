@@ -2,6 +2,8 @@
 #include <map>
 #include <set>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include "lts/fsp/declarations.hpp"
 #include "lts/fsp/evaluator.hpp"
 #include "lts/guarded/lowering.hpp"
@@ -52,8 +54,8 @@ class Compiler {
   guarded::Lowering lowering_;
   Evaluator evaluator_;
   DeclarationCompiler declarations_{file_, evaluator_, *actions_, budget_};
-  std::map<std::string_view, const ProcessDefinition*> processes_;
-  std::map<std::string_view, const CompositeDefinition*> composites_;
+  boost::unordered_flat_map<std::string_view, const ProcessDefinition*> processes_;
+  boost::unordered_flat_map<std::string_view, const CompositeDefinition*> composites_;
   /// Instances that are one component, by definition and instance name.
   std::map<std::pair<const Definition*, std::string>, Component> finished_;
   std::vector<Diagnostic> errors_, warnings_;

@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/erase.hpp>
 #include <fmt/format.h>
 #include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
 
 #include "tests/support/files.hpp"
 
@@ -100,6 +101,41 @@ TEST(Faults, AWriteThatFailsHalfWayLeavesTheOldFile) {
 TEST(Faults, TheLongestFileNameCanBeWritten) {
   const Scratch scratch;
   expect_fault("compose models/input_output.lts -o " + scratch.path(std::string(251, 'x') + ".aut"), 0, "states");
+}
+
+TEST(Faults, AwkwardLabelsAndPathsStayTextInEveryOutput) {
+  const Scratch scratch;
+  const std::string label = R"(say "a b" </script><i>&amp; \n */ 'c', d)", name = R"(a "b" <i> & #c)";
+  const auto word = [&](const std::string& ending) { return fmt::format(" '{}{}' ", scratch.path(name), ending); };
+  const auto file = [&](const std::string& ending) { return read_text(scratch.path(name + ending)); };
+  const auto write_model = [&](int target) {
+    static_cast<void>(scratch.write(name + ".aut", fmt::format("des (0,1,1)\n(0,\"{}\",{})\n", label, target)));
+  };
+
+  write_model(-1);
+  const auto found =
+      run_proviso(fmt::format("check{}--json --html{}--sarif{}", word(".aut"), word(".html"), word(".sarif")));
+  const auto check = nlohmann::json::parse(found.out)["checks"][0];
+  EXPECT_EQ(check["name"], name);
+  EXPECT_EQ(check["trace"][0], label);
+  EXPECT_EQ(file(".html").find("<i>"), std::string::npos);
+  const auto place = nlohmann::json::parse(file(".sarif"))["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+  EXPECT_EQ(place["artifactLocation"]["uri"].get<std::string>().find_first_of(" \"<>#"), std::string::npos);
+  expect_fault(fmt::format("simulate{}--replay {}", word(".aut"), scratch.write("found", found.out)), 1, label);
+
+  for (const char* ending : {".2.aut", ".lts"}) {
+    expect_fault(fmt::format("compose{}-o{}", word(".aut"), word(ending)), 0, name);
+    expect_fault("check" + word(ending), 1, label);
+  }
+  expect_fault(fmt::format("compose{}-o{}", word(".aut"), word(".svg")), 0, name);
+  EXPECT_EQ(file(".svg").find("<i>"), std::string::npos);
+  expect_fault(fmt::format("compose{}-o{}", word(".aut"), word(".pml")), 0, name);
+  EXPECT_EQ(file(".pml").find("*/ 'c'"), std::string::npos);
+
+  write_model(0);
+  const std::string model = fmt::format("{}--property{}", word(".aut"), word(".aut"));
+  expect_fault(fmt::format("check{}--proof{}", model, word(".proof")), 0, "holds");
+  expect_fault(fmt::format("recheck{}{}", word(".proof"), model), 0, "proves");
 }
 
 /// Sends the signal as soon as the program has a handler for it, which the kernel shows in a mask.
