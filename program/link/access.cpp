@@ -205,7 +205,7 @@ Value Access::load(const Value& address, const CType& type, std::string_view tex
   if (has_cases) result.number = objects_.temporary(machine_type(type), type.is_pointer());
   // Alone, a function may be given a pointer to plain memory, which yields the same value each time.
   const Choice foreign = options_.is_open && includes(address.targets, outside) ? Choice::Approximation : Choice::Input;
-  for_each_case(address, hits, text, [&](const Hit* hit) {
+  for_each_case(address, hits, type.size, text, [&](const Hit* hit) {
     if (!builder_.is_reachable()) return;
     Value value = hit != nullptr ? read(*hit, type, text) : any(type, foreign, one_line(text), one_line(text));
     if (has_cases) {
@@ -228,7 +228,7 @@ void Access::store(const Value& address, const CType& type, const Value& value, 
     }
     return;
   }
-  for_each_case(address, hits, text, [&](const Hit* hit) {
+  for_each_case(address, hits, type.size, text, [&](const Hit* hit) {
     if (hit != nullptr) return write(*hit, type, value);
     objects_.escape(value.targets, false);
     if (includes(address.targets, outside)) clobber(one_line(text));

@@ -23,7 +23,8 @@ class Access {
   /// Runs `body` for each index below `count`.
   void repeat(const Expr& count, const std::function<void(const Value::Term&)>& body);
 
-  /// Gives all of an object any contents.
+  /// Give all of an object zeros, or any contents.
+  void clear(ObjectId object);
   void scramble(ObjectId object, Choice choice);
   /// What undefined code may do to the objects that have escaped.
   void clobber(const std::string& by, Choice choice = Choice::Clobber);
@@ -68,7 +69,8 @@ class Access {
   [[nodiscard]] Hit hit(const Value& address, const Target& target, Slot slot, const Landing& landing,
                         std::int64_t size, bool is_only_target);
   /// Checks the address, and runs `visit` for each case; with null for memory that is not the program's.
-  void for_each_case(const Value& address, const Hits& hits, std::string_view text, const Visit& visit);
+  void for_each_case(const Value& address, const Hits& hits, std::int64_t size, std::string_view text,
+                     const Visit& visit);
   [[nodiscard]] bool exists(const Object& object) const;
 
   [[nodiscard]] Value read(const Hit& hit, const tree::CType& type, std::string_view text);

@@ -30,8 +30,8 @@ std::optional<Slot> Access::whole_array(const Value& address, const Leaf& leaf) 
   const bool is_same = first.condition.is_true() && first.index.is_false() && found.dimensions == leaf.dimensions &&
                        machine_type(*found.type) == machine_type(*leaf.type) &&
                        found.type->is_pointer() == leaf.type->is_pointer() && found.end() <= address.targets[0].end;
-  if (!is_same || objects_[first.slot.object].is_undefined || objects_.facts(first.slot).is_approximate ||
-      objects_.variable(first.slot, *thread_).storage == Storage::Shared) {
+  if (!is_same || objects_[first.slot.object].varies || objects_[first.slot.object].is_undefined ||
+      objects_.facts(first.slot).is_approximate || objects_.variable(first.slot, *thread_).storage == Storage::Shared) {
     return std::nullopt;
   }
   return first.slot;
@@ -81,6 +81,13 @@ void Access::fill(const Value& to, const tree::CType& type, const Expr& byte, st
     } else {
       for_each_cell(leaf, 0, {start}, [&](const auto& at) { store(at[0], *leaf.type, value, text); });
     }
+  }
+}
+
+void Access::clear(ObjectId object) {
+  for (Slot slot{object, 0}; slot.leaf < objects_[object].facts.size(); ++slot.leaf) {
+    const Expr variable = objects_.variable(slot, *thread_).read;
+    builder_.assign(variable, Expr::constant(variable.type(), 0));
   }
 }
 

@@ -97,8 +97,7 @@ Thread Lowering::thread(const tree::Symbol& function) {
       link_.trust.add(Trust::Kind::PointerParameter, local.name);
       access_.scramble(behind, Choice::Input);
       Value pointer = address_of(behind);
-      const Expr is_given =
-          is_nonzero(access_.any({CType::Kind::Bool, 1}, Choice::Input, local.name + " != NULL").number);
+      const Expr is_given = is_nonzero(access_.any(flag_type, Choice::Input, local.name + " != NULL").number);
       pointer.number = Expr::make(Op::IfThenElse, {is_given, pointer.number, zero(*local.type).number});
       access_.store(address_of(object), *local.type, pointer, local.name);
     } else {

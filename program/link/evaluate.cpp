@@ -132,7 +132,7 @@ Value Lowering::compute(const Node& node, bool is_used) {
       if (!is_used) return zero(*node.type);
       if (node.type->is_integer() && node.children.size() == 2) {
         return {converted(machine_type(*node.type),
-                          access_.any({CType::Kind::Bool, 1}, Choice::Approximation, one_line(text_of(node))).number)};
+                          access_.any(flag_type, Choice::Approximation, one_line(text_of(node))).number)};
       }
       return access_.any(*node.type, Choice::Approximation, one_line(text_of(node)));
     default:
@@ -169,8 +169,7 @@ Expr Lowering::test(const Node& node) {
     if (first.is_constant() || !builder_.is_reachable()) return first.is_true() == is_and ? test(node[1]) : first;
     const Aside second = aside([&] { return Value{test(node[1])}; });
     if (second.is_pure) return is_and ? first && second.value.number : first || second.value.number;
-    const CType flag{CType::Kind::Bool, 1};
-    Merge merge(*this, flag);
+    Merge merge(*this, flag_type);
     const LocationId decided = builder_.label();
     const std::string text = frame_->call ? "" : one_line(node[0].text),
                       opposite = text.empty() ? "" : "!(" + text + ')';
@@ -178,9 +177,9 @@ Expr Lowering::test(const Node& node) {
     builder_.branch(
         {{first, is_and ? second.begin : decided, text}, {!first, is_and ? decided : second.begin, opposite}});
     builder_.resume(second.end);
-    merge.add({one_if(second.value.number, machine_type(flag))});
+    merge.add({one_if(second.value.number, machine_type(flag_type))});
     builder_.bind(decided);
-    merge.add({Expr::constant(machine_type(flag), is_and ? 0 : 1)});
+    merge.add({Expr::constant(machine_type(flag_type), is_and ? 0 : 1)});
     return is_nonzero(merge.finish().number);
   }
   const Value value = evaluate(node);

@@ -29,7 +29,9 @@ struct Leaf {
 /// Every byte lies in exactly one leaf. A union has the leaves of its largest member.
 using Layout = std::vector<Leaf>;
 
-inline const tree::CType byte_type{tree::CType::Kind::Integer, 1};
+inline const tree::CType byte_type{tree::CType::Kind::Integer, 1}, flag_type{tree::CType::Kind::Bool, 1};
+/// For the records of the heap, which never race.
+inline const tree::CType extent_type{.kind = tree::CType::Kind::Integer, .size = 4, .is_atomic = true};
 
 [[nodiscard]] Layout layout_of(const tree::CType& type);
 /// The same bytes in leaves of at most `most` cells.

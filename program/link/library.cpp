@@ -50,41 +50,60 @@ void Lowering::fill_or_copy(const Invocation& invocation, bool is_copy) {
 }
 
 Value Lowering::allocate(const Invocation& invocation, bool is_cleared) {
+  constexpr std::int64_t largest = 1 << 24;
+  constexpr std::size_t most_blocks = 4;
   const CType* element = std::exchange(allocated_, nullptr);
-  Integer size = 1;
-  for (const Argument& argument : invocation.arguments) {
-    const Expr& factor = argument.value.number;
-    size = factor.is_constant() && factor.value() > 0 && factor.value() < 1 << 30 ? size * factor.value() : 0;
-  }
-  if (size == 0 || size >= 1 << 30 || !invocation.node.type->is_pointer()) {
-    builder_.give_up("an allocation whose size is not a constant");
-    return zero(*invocation.node.type);
-  }
-  if (element == nullptr || element->size == 0 || size % element->size != 0) element = &byte_type;
-  const CType& type =
-      size == element->size ? *element : link_.array_of(*element, static_cast<std::int64_t>(size / element->size));
-  const std::string name = fmt::format("(allocated at {})", where());
-  const ObjectId block = object_for(&invocation.node, {.name = name, .place = builder_.place}, type);
-  static const CType flag{CType::Kind::Bool, 1};
-  const Value is_taken = address_of(object_for(&invocation.node.place, {.place = builder_.place}, flag));
-  link_.trust.add(Trust::Kind::Heap, where());
+  const CType& result = *invocation.node.type;
+  const std::string text = one_line(text_of(invocation.node));
+  Merge merge(*this, result);
+  const LocationId fails =
+      builder_.enter_if(is_nonzero(access_.any(flag_type, Choice::Input, text + " != NULL").number));
 
-  Merge merge(*this, *invocation.node.type);
-  const Value succeeds = access_.any(flag, Choice::Input, one_line(text_of(invocation.node)) + " != NULL");
-  const LocationId fails = builder_.enter_if(is_nonzero(succeeds.number));
-  const LocationId first = builder_.enter_if(is_nonzero(access_.load(is_taken, flag, {}).number));
-  builder_.give_up("a second allocation by the same call");
-  builder_.bind(first);
-  access_.store(is_taken, flag, {Expr::constant(machine_type(flag), 1)}, {});
-  if (is_cleared) {
-    access_.fill(address_of(block), type, Expr::constant(index_type, 0), {});
-  } else {
-    access_.scramble(block, Choice::Indeterminate);
+  Expr size = Expr::constant(address_type, 1), is_small;
+  for (const Argument& argument : invocation.arguments) {
+    const Expr factor = access_.frozen({converted(address_type, argument.value.number)}).number;
+    size = size.is_constant() && size.value() == 1 ? factor : Expr::make(Op::Multiply, {size, factor});
+    is_small = is_small && lies_in(factor, {0, largest}) && lies_in(size, {0, largest});
   }
-  merge.add(address_of(block));
+  const LocationId small = builder_.enter_if(!is_small);
+  builder_.give_up("an allocation of more than 16 MiB");
+  builder_.bind(small);
+
+  const bool is_fixed = size.is_constant() && size.value() > 0 && size.value() <= largest;
+  const std::int64_t bytes = is_fixed ? static_cast<std::int64_t>(size.value()) : largest;
+  if (element == nullptr || element->size == 0 || (is_fixed && bytes % element->size != 0)) element = &byte_type;
+  const CType& type = bytes == element->size ? *element : link_.array_of(*element, (bytes - 1) / element->size + 1);
+  link_.trust.add(Trust::Kind::Heap, where());
+  std::vector<ObjectId>& blocks = link_.heap[{frame_->context, &invocation.node}];
+  while (blocks.size() < most_blocks) {
+    const ObjectId extent = objects_.add({.place = builder_.place}, extent_type);
+    const std::string name = fmt::format("(block {} from {})", blocks.size() + 1, where());
+    blocks.push_back(
+        objects_.add({.name = name, .place = builder_.place, .extent = extent, .varies = !is_fixed}, type));
+  }
+  for (const ObjectId block : blocks) {
+    const Value extent = address_of(*objects_[block].extent);
+    const LocationId taken = builder_.enter_if(!is_nonzero(access_.load(extent, extent_type, {}).number));
+    access_.store(extent, extent_type, {computed(Op::Add, converted(index_type, size), 1)}, {});
+    is_cleared ? access_.clear(block) : access_.scramble(block, Choice::Indeterminate);
+    merge.add(address_of(block));
+    builder_.bind(taken);
+  }
+  builder_.give_up(fmt::format("more than {} blocks at once from {}", most_blocks, text));
   builder_.bind(fails);
-  merge.add(zero(*invocation.node.type));
+  merge.add(zero(result));
   return merge.finish();
+}
+
+void Lowering::release(const Value& pointer) {
+  const Expr address = access_.frozen({pointer.sum()}).number;
+  for (const Target& target : pointer.targets) {
+    const std::optional<ObjectId> extent = objects_[target.object].extent;
+    if (!extent) continue;
+    const LocationId other = builder_.enter_if(computed(Op::Equal, address, base_of(target.object)));
+    access_.store(address_of(*extent), extent_type, zero(extent_type), {});
+    builder_.bind(other);
+  }
 }
 
 std::optional<Value> Lowering::call_library(const tree::Symbol& function, const Invocation& invocation) {
@@ -117,12 +136,14 @@ std::optional<Value> Lowering::call_library(const tree::Symbol& function, const 
     fill_or_copy(invocation, name == "memcpy");
     return type.is_pointer() ? target : zero(type);
   } else if ((name == "malloc" && takes("i")) || (name == "calloc" && takes("ii"))) {
+    if (!type.is_pointer()) builder_.give_up(fmt::format("a call of {} without its declaration", name));
+    if (!builder_.is_reachable()) return zero(type);
     return allocate(invocation, name == "calloc");
   } else if (name == "rand" && takes("") && type.is_integer()) {
     return Value{computed(Op::BitAnd, access_.any(type, Choice::Input, "rand()", "rand").number,
                           machine_type(type).range().high)};
   } else if (name == "free" && takes("p")) {
-    return zero(type);
+    release(arguments[0].value);
   } else if (is_among(name,
                       " setjmp _setjmp sigsetjmp longjmp _longjmp siglongjmp alloca realloc va_start va_copy "
                       "qsort bsearch atexit ") ||

@@ -185,7 +185,8 @@ Access::Hits Access::locate(const Value& address, std::int64_t size) {
   return hits;
 }
 
-void Access::for_each_case(const Value& address, const Hits& hits, std::string_view text, const Visit& visit) {
+void Access::for_each_case(const Value& address, const Hits& hits, std::int64_t size, std::string_view text,
+                           const Visit& visit) {
   if (includes(address.targets, stray)) return builder_.give_up("a pointer that was made from the bits of another");
   std::vector<Expr> cases(hits.cells.size());
   std::ranges::transform(hits.cells, cases.begin(), &Hit::condition);
@@ -196,9 +197,15 @@ void Access::for_each_case(const Value& address, const Hits& hits, std::string_v
     is_foreign = is_foreign || (is_nonzero(address.number) && (address.targets.size() == 1 ? Expr() : is_low));
   }
   if (is_known.is_true()) is_foreign = Expr::truth(false);
-  if (const Expr is_valid = is_known || is_foreign; !is_valid.is_true()) {
-    builder_.check(is_valid, Hazard::Bounds, one_line(text));
+  Expr is_valid = is_known || is_foreign;
+  for (const Hit& cell : hits.cells) {
+    const Object& block = objects_[cell.slot.object];
+    if (!block.varies) continue;
+    const Expr extent = load(Value::address_of(*block.extent, extent_type.size), extent_type, {}).number;
+    const Expr end = computed(Op::Add, converted(index_type, address.sum()), size);
+    is_valid = is_valid && (!cell.condition || !at_most(extent, end));
   }
+  if (!is_valid.is_true()) builder_.check(is_valid, Hazard::Bounds, one_line(text));
   if (hits.cells.size() == 1 && is_foreign.is_false()) return visit(&hits.cells.front());
   const LocationId end = builder_.label();
   for (const Hit& cell : hits.cells) {

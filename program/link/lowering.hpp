@@ -16,6 +16,8 @@ struct Linkage {
   std::map<std::tuple<ContextId, const tree::Node*, const tree::Symbol*>, ContextId> contexts;
   /// By their context, and what declares or makes them.
   std::map<std::pair<ContextId, const void*>, ObjectId> locals;
+  /// The blocks that each call of malloc can hand out.
+  std::map<std::pair<ContextId, const tree::Node*>, std::vector<ObjectId>> heap;
   /// Types that the code implies but does not spell.
   std::map<std::pair<const tree::CType*, std::int64_t>, tree::CType> arrays;
 
@@ -124,6 +126,7 @@ class Lowering {
   void require(const Node& condition, bool is_assertion, const Node& call);
   void fill_or_copy(const Invocation& invocation, bool is_copy);
   [[nodiscard]] Value allocate(const Invocation& invocation, bool is_cleared);
+  void release(const Value& pointer);
   void bind(std::uint32_t local, const Value& value);
   /// Runs the body of the current frame, and yields its result.
   [[nodiscard]] Value run_body();

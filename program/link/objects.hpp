@@ -40,6 +40,10 @@ struct Object {
   bool is_unsized = false;
   /// Only the code of its own call can change it.
   bool is_unaddressed = false;
+  /// Of a block from malloc: the object that holds its size plus one, or 0 while it is free; and whether that size may
+  /// be less than `size`.
+  std::optional<ObjectId> extent;
+  bool varies = false;
 };
 
 /// One leaf of one object.

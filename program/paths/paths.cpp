@@ -100,11 +100,11 @@ class Explorer {
     return fmt::format("{} at {}", statement.text, program_.where(statement.place));
   }
 
-  void list_ended(const Prefix& prefix, const Routes::Leg& leg, bool is_cut_off) {
+  /// `last` is the statement at which the run stops, if it matters.
+  void list_ended(const Prefix& prefix, const Statement* last, bool is_cut_off) {
     Path path{.route = prefix.route, .is_cut_off = is_cut_off, .count = is_cut_off ? 0U : 1U};
-    const Statement* last = leg.statements.empty() ? nullptr : &thread_.statements()[leg.statements.back()];
     const auto approximation = prefix.run.approximation();
-    if (!is_cut_off && last != nullptr && last->kind == Statement::Kind::Unsupported) {
+    if (last != nullptr && last->kind == Statement::Kind::Unsupported) {
       path.remark = described(*last) + " is not supported";
       is_open_ended_ = true;
     } else if (prefix.satisfied != prefix.run.conditions().size()) {
@@ -116,7 +116,9 @@ class Explorer {
       throw std::logic_error("the inputs of a feasible path lead along another");
     } else {
       path.verdict = Feasibility::Feasible;
-      if (!is_cut_off && last != nullptr && last->kind != Statement::Kind::Branch && last->condition.is_false()) {
+      if (is_cut_off && last != nullptr) {
+        path.remark = "takes too many steps at " + program_.where(last->place);
+      } else if (last != nullptr && last->kind != Statement::Kind::Branch && last->condition.is_false()) {
         path.remark =
             last->kind == Statement::Kind::Check ? "fails the check of " + described(*last) : described(*last);
       }
@@ -132,14 +134,12 @@ class Explorer {
     for (const auto& [guard, id] : departures) {
       const Statement& statement = thread_.statements()[id];
       const bool is_ending = statement.kind != Statement::Kind::Branch && statement.condition.is_false();
-      if (!is_ending && !may_depart && may_hold(prefix, guard)) {
-        may_depart = is_open_ended_ = true;
-        list({.route = prefix.route,
-              .is_cut_off = true,
-              .remark = statement.kind == Statement::Kind::Unsupported
-                            ? described(statement) + " is not supported"
-                            : "too many steps at " + program_.where(statement.place),
-              .count = 0});
+      if (!is_ending && !may_depart) {
+        Prefix departing = prefix;
+        departing.run.require(guard, id);
+        may_depart = is_feasible(departing) != false;
+        if (may_depart) list_ended(departing, &statement, true);
+        is_open_ended_ |= may_depart;
       }
       prefix.run.require(!guard, id);
     }
@@ -163,11 +163,13 @@ class Explorer {
     routes_.add_lines(leg.statements, prefix.route.lines = before.lines);
     if (is_cut_off) {
       cut_at_.insert(leg.end);
-      return list_ended(prefix, leg, true);
+      return list_ended(prefix, nullptr, true);
     }
     if (!follow(prefix, decision ? thread_.statements()[*decision].target : 0, leg)) return;
     if (is_feasible(prefix) == false) return list_infeasible(prefix, before, leg);
-    if (leg.end == thread_.exit()) return list_ended(prefix, leg, false);
+    if (leg.end == thread_.exit()) {
+      return list_ended(prefix, leg.statements.empty() ? nullptr : &thread_.statements()[leg.statements.back()], false);
+    }
     prefix.rounds = std::move(rounds);
     tested_.insert(leg.end);
     for (const Statement& arm : thread_.from(leg.end)) explore(prefix, thread_.id_of(arm));

@@ -85,8 +85,9 @@ void SymbolicRun::execute(const Statement& statement, const Expr& guard) {
 
 std::vector<SymbolicRun::Departure> SymbolicRun::follow(LocationId start, const Routes::Leg& leg, const Routes& routes,
                                                         const std::function<bool(const Expr&)>& may_hold) {
-  // These keep expressions shallow enough for recursion.
-  constexpr std::size_t most_steps = 15'000, most_open_rounds = 64;
+  // This keeps expressions shallow enough for recursion.
+  constexpr std::size_t most_steps = 15'000;
+  const std::size_t most_open_rounds = std::max(16U, options_->unroll);
   std::vector<Departure> departures;
   // The guards exclude each other. The earliest location goes first, so that arms meet before they go on.
   std::map<LocationId, Expr> pending{{start, {}}};
@@ -157,8 +158,8 @@ void SymbolicRun::name_inputs(const Model& model, Path& path) const {
   for (const Input& input : inputs_) {
     const Statement* statement = input.statement ? &thread_->statements()[*input.statement] : nullptr;
     const Choice choice = statement != nullptr ? statement->choice : Choice::Input;
-    if (under(model, input.guard).is_false() || (choice != Choice::Input && !mentioned.contains(input.symbol.id())))
-      continue;
+    const bool is_always_shown = choice == Choice::Input && !program_->variables[input.variable].is_pointer;
+    if (under(model, input.guard).is_false() || (!is_always_shown && !mentioned.contains(input.symbol.id()))) continue;
     std::string name = program_->variables[input.variable].name;
     if (statement != nullptr) {
       name = choice == Choice::Clobber ? fmt::format("{} after {}", name, statement->text) : statement->text;

@@ -121,16 +121,21 @@ TEST(FrontEnd, NamesWhatItCannotModel) {
   EXPECT_EQ(ending_of("int x;", "*(int*)((uintptr_t)&x + 0) = 1;"),
             "unsupported a pointer that was made from the bits of another");
   EXPECT_EQ(ending_of("const int k = 1;", "*(int*)&k = 2;"), "unsupported a write to the constant k");
-  EXPECT_EQ(ending_of("", "for (int i = 0; i < 2; i++) { int* p = malloc(sizeof *p); *p = 1; }", 1),
-            "unsupported a second allocation by the same call");
-  EXPECT_EQ(ending_of("", "int* p = malloc(2 * sizeof *p); p[1] = 1; free(p);", 1), "returned");
-  EXPECT_EQ(ending_of("", "int* p = malloc(2 * sizeof *p); p[1] = 1;", 0), "bounds p[1]");
 
   std::string doubling = "int n; void f0(void) { n++; }";
   for (int i = 1; i <= 30; ++i) doubling += fmt::format("void f{0}(void) {{ f{1}(); f{1}(); }}", i, i - 1);
   if (trials(10) == 10) {
     EXPECT_PRED2(has_part, ending_of(doubling, "f30();"), "beyond the limits");
   }
+}
+
+TEST(FrontEnd, ModelsAFewBlocksOfEachAllocation) {
+  const std::string loop = "for (int i = 0; i < 9; i++) { int* p = malloc(sizeof *p); *p = 1; ";
+  EXPECT_EQ(ending_of("", loop + "free(p); }", 1), "returned");
+  EXPECT_EQ(ending_of("", loop + "}", 1), "unsupported more than 4 blocks at once from malloc(sizeof *p)");
+  EXPECT_EQ(ending_of("", loop + "}", 0), "bounds *p");
+  EXPECT_EQ(ending_of("int in(void);", "short* p = calloc(in(), sizeof *p); assert(p[2] == 0);", 3), "returned");
+  EXPECT_EQ(ending_of("int in(void);", "short* p = calloc(in(), sizeof *p); assert(p[2] == 0);", 2), "bounds p[2]");
 }
 
 TEST(FrontEnd, ApproximatesFloatingPointAndAssembly) {

@@ -86,6 +86,10 @@ TEST(Paths, BranchesOfTheFrontEndAreNoDecisions) {
   EXPECT_EQ(found.dead(true), Texts{"strlen(s) == 2"});
 }
 
+TEST(Paths, BoundTheLoopsOfTheLibrary) {
+  EXPECT_EQ(Explored("int f(char* s) { if (strlen(s) > 2) return 1; return 0; }").counts(), (Counts{2, 0, 0, 1}));
+}
+
 TEST(Paths, GiveInputsOfEveryKind) {
   const Explored found(
       "struct S { int a, b; }; int g[4], in(void); int f(struct S* s, _Bool k) {"
