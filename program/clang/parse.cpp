@@ -233,6 +233,8 @@ struct Attempt {
   tree::Tree tree;
   Missing missing;
   std::vector<lts::Diagnostic> errors;
+  /// Those that are not shown included.
+  std::size_t error_count;
 };
 
 /// The types that are known to be missing are guessed, since each hides the code around its uses from Clang.
@@ -248,13 +250,14 @@ Attempt attempt(BuildOptions options, std::vector<Compilation> compilations, con
     compile(compilation, harvest);
   }
   harvest.files.throw_if_unreadable();
+  const std::size_t count = harvest.errors.size() + harvest.missing.size();
   std::vector<lts::Diagnostic> errors = harvest.missing.diagnostics(std::move(harvest.errors));
-  return {std::move(harvest.tree), std::move(harvest.missing), std::move(errors)};
+  return {std::move(harvest.tree), std::move(harvest.missing), std::move(errors), count};
 }
 
 }  // namespace
 
-tree::Tree parse(const BuildOptions& options) {
+tree::Tree parse(BuildOptions options) {
   llvm::remove_bad_alloc_error_handler();
   llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { throw std::bad_alloc(); });
   std::vector<Compilation> compilations = plan(options, recorded_compilations(options.compile_commands));
@@ -265,10 +268,16 @@ tree::Tree parse(const BuildOptions& options) {
     loosely_spelt.merge(best.missing.headers());
     best = attempt(options, compilations, loosely_spelt);
   }
-  while (add_bare_keywords(best.errors, compilations)) {
-    Attempt other = attempt(options, compilations, loosely_spelt);
-    if (other.errors.size() < best.errors.size()) best = std::move(other);
-  }
+  // A remedy for a dialect is kept only if it leaves fewer errors.
+  const auto try_remedy = [&](const std::function<bool(std::vector<Compilation>&)>& remedy) {
+    for (std::vector<Compilation> changed = compilations; remedy(changed); compilations = changed) {
+      Attempt other = attempt(options, changed, loosely_spelt);
+      if (other.error_count >= best.error_count) return;
+      best = std::move(other);
+    }
+  };
+  try_remedy([&](auto& changed) { return add_bare_keywords(best.errors, changed); });
+  try_remedy([&](auto& changed) { return declare_early(best.errors, changed, options.headers); });
   for (Missing types; best.missing.types().size() > types.size();) {
     types = best.missing.types();
     best = attempt(options, compilations, loosely_spelt, types);

@@ -5,6 +5,6 @@
 namespace proviso::program {
 
 /// Throws lts::InputError, and MissingDeclarations if headers or names are among the causes.
-[[nodiscard]] tree::Tree parse(const BuildOptions& options);
+[[nodiscard]] tree::Tree parse(BuildOptions options);
 
 }  // namespace proviso::program

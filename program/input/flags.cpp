@@ -74,6 +74,23 @@ bool add_bare_keywords(std::span<const lts::Diagnostic> errors, std::vector<Comp
   return has_added;
 }
 
+bool declare_early(std::span<const lts::Diagnostic> errors, std::vector<Compilation>& compilations,
+                   std::vector<lts::Source>& headers) {
+  constexpr std::string_view lead = "conflicting types for '";
+  const std::size_t known = headers.size();
+  for (const lts::Diagnostic& error : errors) {
+    const auto compilation = std::ranges::find_if(
+        compilations, [&](const Compilation& one) { return identity_of(one.file) == identity_of(error.file); });
+    if (!error.message.starts_with(lead) || compilation == compilations.end()) continue;
+    const std::string name = error.message.substr(lead.size(), error.message.size() - lead.size() - 1);
+    const std::string header = fmt::format("proviso_early_{}.h", name);
+    if (std::ranges::count(compilation->flags, header) != 0) continue;
+    headers.push_back({header, fmt::format("void {}();\n", name)});
+    compilation->flags.insert(compilation->flags.end(), {"-include", header});
+  }
+  return headers.size() > known;
+}
+
 std::vector<Compilation> plan(const BuildOptions& options, const std::vector<Compilation>& recorded) {
   std::vector<Compilation> compilations;
   std::set<std::filesystem::path> seen;

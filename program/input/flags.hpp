@@ -25,4 +25,9 @@ struct Compilation {
 /// keywords only if they stand in the line of an error. Returns whether any did.
 bool add_bare_keywords(std::span<const lts::Diagnostic> errors, std::vector<Compilation>& compilations);
 
+/// GCC accepts a call of a void function before its declaration, and Clang does not. This declares those that the
+/// errors name ahead of their files, in new `headers`. Returns whether there were any.
+bool declare_early(std::span<const lts::Diagnostic> errors, std::vector<Compilation>& compilations,
+                   std::vector<lts::Source>& headers);
+
 }  // namespace proviso::program

@@ -15,8 +15,7 @@ std::vector<std::string> Trust::sentences() const {
       "These registers lie apart from all variables, each read yields any value, and writes have no effect",
       "These accesses, through pointers from undefined code, are valid",
       "These parameters are null, or point to objects that are apart from all others and large enough",
-      "The assembly code here does not jump, and writes only to its outputs and to objects whose addresses have "
-      "escaped",
+      "The assembly code here does not jump, and writes only to its outputs and to escaped objects",
       "The count of these shifts is less than the width, or else is taken modulo the width",
       "Memory from these allocations is not used after it is freed",
       "These inputs stay in their stated ranges",

@@ -193,9 +193,9 @@ bool SymbolicRun::replay(const Model& model, const Routes& routes, Path& path) c
     const auto is_open = [&](const Statement& arm) { return memory.holds(arm.condition); };
     const Statement& statement = arms.size() == 1 ? arms.front() : *std::ranges::find_if(arms, is_open);
     const StatementId id = thread_->id_of(statement);
-    if (routes.is_decision(location) &&
-        (decisions == path.route.decisions.size() || path.route.decisions[decisions++] != id)) {
-      return false;
+    if (routes.is_decision(location)) {
+      if (decisions == path.route.decisions.size() || path.route.decisions[decisions] != id) return false;
+      ++decisions;
     }
     returns = !statement.condition.is_false();
     if (returns && !is_open(statement)) return false;

@@ -227,6 +227,12 @@ TEST(FrontEnd, KeepsStaticNamesApartAndAcceptsOldC) {
                "b.c:1:5: error: 'x' is already defined at a.c:1");
 }
 
+TEST(FrontEnd, AcceptsAVoidFunctionThatIsCalledBeforeItsDeclaration) {
+  EXPECT_EQ(execute(link_c("void main(void) { late(2); }\nvoid late(int n) { note(n); }")).notes, Notes{2});
+  EXPECT_PRED2(has_part, refusal_of({.generated = {{"a.c", "int f(void);\nvoid f(void) {}"}}}),
+               "a.c:2:6: error: conflicting types");
+}
+
 TEST(FrontEnd, AcceptsVendorKeywords) {
   EXPECT_EQ(
       notes_of("__no_init int far* p; __flash const int k = 2; __interrupt void a(void) {}\nvoid interrupt b(void) {}\n"

@@ -18,6 +18,25 @@ constexpr const char* host_target = "aarch64-linux-gnu";
 constexpr const char* host_target = "x86_64-linux-gnu";
 #endif
 
+/// As program.hpp promises: a plain read into a Local, or a write that reads nothing else that is Shared.
+bool touches_shared_once(const program::Program& program, const program::Statement& step) {
+  using lts::guarded::Op;
+  const auto is_shared = [&](program::VariableId id) {
+    return program.variables[id].storage == program::Storage::Shared;
+  };
+  const auto shared_reads = std::ranges::count_if(step.reads(), is_shared);
+  if (shared_reads == 0)
+    return step.kind != program::Statement::Kind::Call || std::ranges::none_of(step.results, is_shared);
+  if (shared_reads > 1 || step.kind != program::Statement::Kind::Assign) return false;
+  const auto is_unshared = [&](const program::Expr& part) {
+    return std::ranges::none_of(variables_of(part), is_shared);
+  };
+  const program::Expr& value = step.value;
+  if (value.op() == Op::Store) return value[0].id() == step.variable && is_unshared(value[1]) && is_unshared(value[2]);
+  return program.variables[step.variable].storage == program::Storage::Local &&
+         (value.op() == Op::Variable || (value.op() == Op::Select && is_unshared(value[1])));
+}
+
 /// With PROVISO_C_SEED, another batch of programs is tried.
 TEST(Semantics, AgreesWithCompiledExecutionOnRandomPrograms) {
   const char* stated = std::getenv("PROVISO_C_SEED");
@@ -47,7 +66,11 @@ TEST(Semantics, AgreesWithCompiledExecutionOnRandomPrograms) {
     std::istringstream numbers(line);
     const std::vector<std::int64_t> expected{std::istream_iterator<std::int64_t>(numbers), {}};
     ASSERT_GE(expected.size(), 25U);
-    const Execution execution = execute(sources.link({std::vector(1 + i % 2, entries[i]), {"note"}}), 0, 0x55);
+    const program::Program linked = sources.link({std::vector(1 + i % 2, entries[i]), {"note"}});
+    for (const program::Statement& step : linked.threads.front().statements()) {
+      ASSERT_TRUE(touches_shared_once(linked, step)) << linked.where(step.place);
+    }
+    const Execution execution = execute(linked, 0, 0x55);
     EXPECT_EQ(execution.ending, "returned") << entries[i];
     EXPECT_EQ(execution.notes, expected) << entries[i];
   }
