@@ -61,7 +61,9 @@ StubbedApplication::StubbedApplication(Application application, std::vector<Stub
 StubbedApplication::Restrictions StubbedApplication::logged_only() const {
   Restrictions restrictions(stubs_.size());
   for (std::size_t i = 0; i < stubs_.size(); ++i) {
-    if (!stubs_[i].equivalence.is_proved) restrictions[i] = stubs_[i].log.rows;
+    const program::synth::Examples& rows = stubs_[i].log.rows;
+    if (!stubs_[i].equivalence.is_proved)
+      restrictions[i] = rows.pick(program::synth::all_rows(std::min(rows.size(), most_rows)));
   }
   return restrictions;
 }

@@ -32,6 +32,8 @@ class StubbedApplication {
 
  private:
   class Explanation;
+  /// A stub that is limited to its log spells out the rows, so it takes only this many.
+  static constexpr std::size_t most_rows = 20'000;
   /// For each stub, the only calls that a run may make, if it is limited.
   using Restrictions = std::vector<std::optional<program::synth::Examples>>;
 

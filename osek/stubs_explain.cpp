@@ -41,6 +41,8 @@ class StubbedApplication::Explanation {
   FailureModel run() && {
     result_.rows = stub_.log.rows.size();
     const auto stop = lts::run_until_stopped([&] {
+      if (calls_.size() > most_rows)
+        throw lts::Stopped(fmt::format("the log has more than {} different rows", most_rows));
       while (blames_another_row()) check_suspects();
       if (result_.reason.empty()) describe();
     });

@@ -269,7 +269,9 @@ class Writer {
 
   static Code binary(Op op, Code a, Code b) {
     if (op == Op::ShiftLeft || op == Op::ShiftRight) return shift(op, a, b);
-    const Range range = exact_range(op, a.range, b.range);
+    Range range = exact_range(op, a.range, b.range);
+    // The one quotient that overflows has been ruled out by division().
+    if (op == Op::Divide) range.high = std::min(range.high, int64.range().high);
     if (!int64.range().holds(range)) return wrapping(op, a, b);
     const bool is_mirrored = is_test(op) && a.is_literal;
     // A remainder is undefined where the quotient overflows.

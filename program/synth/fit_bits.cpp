@@ -90,7 +90,7 @@ Term masked(const Term& term, Value mask, const Examples& examples) {
 }
 
 /// Bits that move by the same distance move together.
-Term by_shifts(const Examples& examples, const std::vector<InputBit>& bits, const Column& flips) {
+Term by_shifts(const Examples& examples, const std::vector<InputBit>& bits, const Column& flips, Op merge = Op::Xor) {
   std::map<std::pair<std::size_t, int>, Value, std::less<>> masks;
   Value written = 0;
   bool overlaps = false;
@@ -108,7 +108,7 @@ Term by_shifts(const Examples& examples, const std::vector<InputBit>& bits, cons
     const Term part = down > 0
                           ? masked(word >> down, static_cast<Value>(static_cast<std::uint64_t>(mask) >> down), examples)
                           : masked(word, mask, examples) << -down;
-    result = overlaps ? result ^ part : result | part;
+    result = Term::make(overlaps ? merge : Op::Or, {result, part});
   }
   return result;
 }
@@ -251,6 +251,25 @@ void fit_exclusive_bits(Region& region) {
     region.offer(term | constant);
     region.offer(term ^ constant);
   }
+}
+
+void fit_inclusive_bits(Region& region) {
+  const Examples& examples = region.examples();
+  const std::vector<InputBit> bits = varying_bits(examples);
+  Value always = -1;
+  for (const Value output : examples.output) always &= output;
+  // A bit sets what is set in every row that has it.
+  Column sets(bits.size(), ~always);
+  for (std::size_t i = 0; i < bits.size(); ++i) {
+    for (RowId row = 0; row < examples.size(); ++row)
+      sets[i] &= bit_of(examples, row, bits[i]) != 0 ? examples.output[row] : -1;
+  }
+  for (RowId row = 0; row < examples.size(); ++row) {
+    Value output = always;
+    for (std::size_t i = 0; i < bits.size(); ++i) output |= bit_of(examples, row, bits[i]) != 0 ? sets[i] : 0;
+    if (output != examples.output[row]) return;
+  }
+  region.offer(by_shifts(examples, bits, sets, Op::Or) | always);
 }
 
 void fit_weighted_bits(Region& region) {

@@ -43,6 +43,8 @@ void fit_modular(Region& region, const Term& feature, bool finds_factor);
 
 /// Each bit of the output is the exclusive or of some bits of the inputs: parity, Gray codes, CRC steps, permutations.
 void fit_exclusive_bits(Region& region);
+/// Each bit of the output is the inclusive or of some bits of the inputs: fields that overlap.
+void fit_inclusive_bits(Region& region);
 /// The output is a weighted sum of the bits of the inputs: fields, BCD, sign extension, counts of bits.
 void fit_weighted_bits(Region& region);
 

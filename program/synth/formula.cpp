@@ -8,6 +8,7 @@ namespace proviso::program::synth {
 namespace {
 
 using Machine = lts::guarded::Op;
+constexpr Type low_word{32, false};
 
 Expr number(Integer value) { return Expr::constant(lts::guarded::int64, value); }
 Expr either(const Expr& test, const Expr& a, const Expr& b) { return Expr::make(Machine::IfThenElse, {test, a, b}); }
@@ -35,6 +36,22 @@ Expr counted_bits(Op op, const Expr& word) {
 
 Expr value_of(const Term& term, std::span<const Expr> arguments);
 
+Machine twin_of(Op op) {
+  static constexpr std::array twins{Machine::Add,       Machine::Subtract,  Machine::Multiply, Machine::Divide,
+                                    Machine::Remainder, Machine::BitAnd,    Machine::BitOr,    Machine::BitXor,
+                                    Machine::ShiftLeft, Machine::ShiftRight};
+  return twins[static_cast<std::size_t>(op)];
+}
+
+/// The low 32 bits. Computed at the width that C code has, they give the solver equal circuits and not equivalent ones.
+Expr low_word_of(const Term& term, std::span<const Expr> arguments) {
+  if (term.op() == Op::Variable) return cast(low_word, arguments[term.value()]);
+  if (term.op() > Op::Multiply) return cast(low_word, value_of(term, arguments));
+  return Expr::make(twin_of(term.op()), {low_word_of(term[0], arguments), low_word_of(term[1], arguments)});
+}
+
+bool takes_low_word(const Term& term) { return term.op() == Op::And && term[1].is(low_mask(32)); }
+
 Expr truth_of(const Term& term, std::span<const Expr> arguments) {
   const auto value = [&](std::size_t operand) { return value_of(term[operand], arguments); };
   switch (term.op()) {  // clang-format off
@@ -49,12 +66,14 @@ Expr truth_of(const Term& term, std::span<const Expr> arguments) {
 }
 
 Expr value_of(const Term& term, std::span<const Expr> arguments) {
-  static constexpr std::array twins{Machine::Add,       Machine::Subtract,  Machine::Multiply, Machine::Divide,
-                                    Machine::Remainder, Machine::BitAnd,    Machine::BitOr,    Machine::BitXor,
-                                    Machine::ShiftLeft, Machine::ShiftRight};
   const Op op = term.op();
   if (op == Op::Constant) return number(term.value());
   if (op == Op::Variable) return cast(lts::guarded::int64, arguments[term.value()]);
+  if (takes_low_word(term)) return cast(lts::guarded::int64, low_word_of(term[0], arguments));
+  if (op == Op::Divide && takes_low_word(term[0]) && term[1].is_constant() && term[1].value() >> 32 == 0) {
+    return cast(lts::guarded::int64,
+                Expr::make(Machine::Divide, {low_word_of(term[0][0], arguments), low_word_of(term[1], arguments)}));
+  }
   if (is_test(op)) return either(truth_of(term, arguments), number(1), number(0));
   if (op == Op::If)
     return either(truth_of(term[0], arguments), value_of(term[1], arguments), value_of(term[2], arguments));
@@ -69,7 +88,7 @@ Expr value_of(const Term& term, std::span<const Expr> arguments) {
     case Op::Abs: return either(at_most(number(0), a), a, from(0));
     case Op::Popcount: case Op::Parity: case Op::BitLength: return counted_bits(op, a);
     case Op::Table: return entry_at(a, term.entries(), 0);
-    default: return Expr::make(twins[static_cast<std::size_t>(op)], {a, b});
+    default: return Expr::make(twin_of(op), {a, b});
   }  // clang-format on
 }
 

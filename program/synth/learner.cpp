@@ -35,6 +35,12 @@ void Learner::add(const Examples& more) {
   take(wrong, std::max(first_sample, sample_.size() / 2));
 }
 
+void Learner::suggest(const Term& candidate) {
+  if (candidate.size() > goal_.max_size || !goal_.grammar.allows(candidate)) return;
+  hints_.push_back(candidate);
+  consider(candidate, error_count(candidate, examples_));
+}
+
 bool Learner::is_enough(std::size_t errors) const {
   return static_cast<double>(errors) <= (1 - goal_.accuracy) * static_cast<double>(examples_.size()) + 1e-9;
 }

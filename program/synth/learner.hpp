@@ -20,6 +20,9 @@ class Learner {
   /// More examples, with new inputs.
   void add(const Examples& more);
 
+  /// Takes a function that was found in another way, if it is better.
+  void suggest(const Term& candidate);
+
   /// Tries more effort while the function is wrong, or heavier than its rows justify. If it throws lts::Stopped, the
   /// best function so far remains.
   void learn(unsigned most_effort = highest_effort);

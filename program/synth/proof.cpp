@@ -9,6 +9,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "program/synth/repair.hpp"
+
 namespace proviso::program::synth {
 namespace {
 
@@ -26,6 +28,13 @@ class Refinement {
              lts::Budget& budget)
       : reference_(reference), queries_(queries), budget_(budget), learner_(first, goal, budget) {
     for (RowId row = 0; row < first.size(); ++row) known_.insert(first.arguments(row));
+    for (std::size_t i = 0; i < first.inputs.size(); ++i) {
+      const Expr& parameter = reference.parameters[i];
+      const auto [low, high] =
+          std::ranges::minmax(first.inputs[i], {}, [&](Value value) { return number_of(value, parameter.type()); });
+      is_like_log_ = is_like_log_ && at_most(Expr::constant(parameter.type(), low), parameter) &&
+                     at_most(parameter, Expr::constant(parameter.type(), high));
+    }
   }
 
   [[nodiscard]] const Learner& learner() const { return learner_; }
@@ -37,7 +46,10 @@ class Refinement {
       const std::optional<Arguments> input = differing_input(outcome);
       if (!input) return;
       const std::size_t before = learner_.function().size();
-      learner_.add(examples_around(*input));
+      const Examples more = examples_around(*input);
+      learner_.add(more);
+      if (const auto repaired = with_truncation(learner_.function(), more, budget_)) learner_.suggest(*repaired);
+      if (learner_.reaches_goal()) continue;
       learner_.learn(0);
       // A function that grows fast, or for long, is patching exceptions where it needs another idea.
       const std::size_t size = learner_.function().size();
@@ -57,9 +69,20 @@ class Refinement {
                Expr::constant(reference_.signature.result, value_at(learner_.function(), input)).value()) != *expected;
   }
 
+  [[nodiscard]] bool is_like_log(const Arguments& input) const {
+    return substitute(is_like_log_, [&](const Expr& read) { return Expr::constant(read.type(), input[read.id()]); })
+        .is_true();
+  }
+
   std::optional<Arguments> differing_input(Equivalence& outcome) {
     const Expr candidate = formula_of(learner_.function(), reference_.parameters, reference_.signature.result);
-    const solver::Solution solution = queries_.solve(reference_.domain && !equal(candidate, reference_.result));
+    const Expr differs = reference_.domain && !equal(candidate, reference_.result);
+    solver::Solution solution = queries_.solve(differs);
+    if (solution.is_satisfiable.value_or(false)) {
+      // The function had better be right where the log is, before far inputs add their own cases.
+      solver::Solution near = queries_.solve(differs && is_like_log_);
+      if (near.is_satisfiable.value_or(false)) solution = std::move(near);
+    }
     if (!solution.is_satisfiable) return try_every_input(outcome);
     if (!*solution.is_satisfiable) return proved(outcome);
     Arguments input(reference_.parameters.size());
@@ -136,7 +159,7 @@ class Refinement {
                                  input[k] >> random_() % type.width};
         nearby[k] = static_cast<Value>(Expr::constant(type, options[random_() % options.size()]).value());
       }
-      keep(nearby);
+      if (is_like_log(nearby) || !is_like_log(input)) keep(nearby);
     }
     return more;
   }
@@ -145,6 +168,8 @@ class Refinement {
   solver::Queries& queries_;
   lts::Budget& budget_;
   Learner learner_;
+  /// Each parameter lies between its logged extremes.
+  Expr is_like_log_;
   std::set<Arguments> known_;
   std::mt19937_64 random_;
 };

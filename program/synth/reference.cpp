@@ -51,6 +51,11 @@ class Unroller {
       reference_.exclusions.push_back(reason);
     }
     reference_.provisos.assign(provisos_.begin(), provisos_.end());
+    for (const VariableId id : variables_of(reference_.domain)) {
+      const auto open = reference_.open_values.find(id);
+      if (open != reference_.open_values.end())
+        reference_.obstacle = "whether it is defined depends on " + open->second;
+    }
     if (!may_hold(reference_.domain)) reference_.obstacle = "it is defined for no input";
   }
 

@@ -101,6 +101,7 @@ class Search {
     if (!region.wants(6 * Term::node_weight) || variables.empty()) return;
     fit_exclusive_bits(region);
     fit_weighted_bits(region);
+    if (!region.is_covered()) fit_inclusive_bits(region);
     if (variables.size() > 1) fit_affine(region, variables, allowance_.seeds);
     for (const Term& x : variables) {
       fit_modular(region, x, true);

@@ -92,17 +92,17 @@ class RangeFit {
         std::ranges::minmax(training.output, {}, [&](Value value) { return number_of(value, result()); });
     consider(tally(training.output).front().value, {lowest, highest}, training, true);
     model_.stop = lts::run_until_stopped([&] {
-      for (const Term& term : regressions(training.pick(all_rows(std::min<std::size_t>(training.size(), 1 << 14))))) {
-        const auto [below, above] = excess({term, term}, training);
-        consider(term + (above / 2 - below / 2), {term, term}, training);
-      }
-      const auto fit_to = [&](const auto& choose) {
-        return fit(one_for_each_input(training, choose), goal_, budget, 0);
-      };
-      const Term typical = fit(training, goal_, budget, 1);
+      // The bounds must also hold rows that the terms were not fitted to, so one that memorises gains nothing.
+      const Examples part = training.pick(all_rows(training.size() - training.size() / 4));
+      consider_regressions(part, training);
+      const Term typical = fit(part, goal_, budget, 0);
       consider(typical, {typical, typical}, training);
       consider_exceptions(typical, training, budget);
-      consider(typical, {fit_to(std::ranges::min), fit_to(std::ranges::max)}, training);
+      const auto fit_to = [&](const auto& choose) { return fit(one_for_each_input(part, choose), goal_, budget, 0); };
+      const Term low = fit_to(std::ranges::min), high = fit_to(std::ranges::max);
+      const auto [below, above] = excess({low, high}, {training.inputs, model_.function.on(training)});
+      consider(below <= 0 && above <= 0 && model_.function.size() <= low.size() + high.size() ? model_.function : low,
+               {low, high}, training);
     });
     model_.passed = model_.matches(test, result());
     // The final bounds hold the whole log.
@@ -118,14 +118,33 @@ class RangeFit {
  private:
   [[nodiscard]] Type result() const { return log_.signature.result; }
 
-  void consider(const Term& typical, const Bounds& tight, const Examples& examples, bool is_last_resort = false) {
+  void consider(Term typical, const Bounds& tight, const Examples& examples, bool is_last_resort = false) {
     const Bounds bounds = is_last_resort ? tight : saturated(enclosing(tight, examples), examples, result());
     const double length = description_length(bounds, examples, result());
     const bool is_small = bounds.first.size() + bounds.second.size() <= goal_.max_size;
     if (!is_last_resort && (length >= length_ || !is_small)) return;
     length_ = length;
-    model_.function = typical;
+    model_.function = std::move(typical);
     model_.bounds = bounds;
+  }
+
+  /// Also of the rows that do not saturate, and then with the limits.
+  void consider_regressions(const Examples& part, const Examples& training) {
+    constexpr std::size_t most_rows = 1 << 14;
+    const Examples some = part.pick(all_rows(std::min(part.size(), most_rows)));
+    const auto limits = std::ranges::minmax(training.output);
+    const auto is_inside = [&](RowId row) { return some.output[row] > limits.min && some.output[row] < limits.max; };
+    for (const bool saturates : {false, true}) {
+      const Examples rows = saturates ? some.pick(rows_where(some.size(), is_inside)) : some;
+      for (const Term& line : regressions(rows)) {
+        const auto [below, above] = excess({line, line}, rows);
+        const auto shifted = [&](Value offset) {
+          return saturates ? Term::make(Op::Min, {Term::make(Op::Max, {line + offset, limits.min}), limits.max})
+                           : line + offset;
+        };
+        consider(shifted(above / 2 - below / 2), {shifted(compute(Op::Negate, below, 0)), shifted(above)}, training);
+      }
+    }
   }
 
   void consider_exceptions(const Term& typical, const Examples& examples, lts::Budget& budget) {

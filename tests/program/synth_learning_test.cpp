@@ -170,6 +170,13 @@ TEST(SynthReference, CounterexamplesFindWhatTheLogLacks) {
   EXPECT_EQ(error_count(model.function, {{{31234, 31235, -9, 5}, {0, 0, 0, 1}}, {-1, 15617, -4, 7}}), 0U);
 }
 
+TEST(SynthReference, FindsWhereUnsignedArithmeticWraps) {
+  const Log log = log_of([](Value x, Value) { return x * 330 / 4095; }, 4096, 1);
+  const auto [model, equivalence] = against("unsigned f(unsigned x, char y) { return x * 330 / 4095; }", log);
+  EXPECT_TRUE(equivalence.is_proved);
+  EXPECT_EQ(to_words(model.function, std::vector<std::string>{"x", "y"}), "((x * 330) & 0xFFFFFFFF) / 4095");
+}
+
 TEST(SynthReference, SaysWhichInputsTheProofLeavesOut) {
   const Log log = log_of([](Value x, Value y) { return x + y; }, 100, 100, 1, 50);
   const auto detail = [&](const std::string& code) { return against(code, log).equivalence.detail; };

@@ -80,6 +80,7 @@ Term random_term(std::mt19937_64& random, int depth) {
   std::vector<Term> operands{random_term(random, depth - 1)};
   if (op == Op::Table)
     return Term::table(operands[0], {edgy_value(random, {16, false}), 7, edgy_value(random, {8, true})});
+  if (op == Op::Divide && random() % 3 == 0) return (operands[0] & low_mask(32)) / edgy_value(random, {32, false});
   if (op == Op::SignExtend) return Term::make(op, {operands[0], 8 << random() % 3});
   if (op == Op::If && random() % 2 == 0)
     operands[0] = Term::make(Op::Less, {Term::variable(0), edgy_value(random, {16, true})});
