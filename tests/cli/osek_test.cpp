@@ -56,6 +56,16 @@ TEST(OsekCommand, SharedCasesHaveTheirVerdicts) {
   EXPECT_EQ(cases, 8);
 }
 
+/// bench/osek.py checks all their verdicts, which takes too long here.
+TEST(OsekCommand, ModelsHaveNoRaces) {
+  for (const char* model : {"power_window", "follower", "platoon"}) {
+    const auto run = run_proviso(fmt::format("osek models/osek/{}/app.oil --only race --only termination", model));
+    EXPECT_EQ(run.status, 0) << run.out;
+    EXPECT_EQ(run.err, "");
+    EXPECT_EQ(run.out.find("nothing to check"), std::string::npos) << run.out;
+  }
+}
+
 TEST_F(OsekApplication, ReportsShowTheRun) {
   const std::string code =
       "int sensor(void);\nTASK(Main) {\n  assert(sensor() != 42);\n  if (0) assert(0);\n  TerminateTask();\n}";
