@@ -53,7 +53,7 @@ std::map<LocationId, std::vector<StatementId>> Space::hops(ThreadId thread, Loca
   for (std::deque<LocationId> open{from}; !open.empty(); open.pop_front()) {
     budget_.charge(4);
     for (const Statement& statement : code.from(open.front())) {
-      if (!system_.fact(thread, statement).is_alive || statement.condition.is_false()) continue;
+      if (!system_.fact(thread, statement).is_alive || effect_of(thread, statement).guard.is_false()) continue;
       const LocationId next = slice_.skip(thread, statement.target);
       if (!arrivals.emplace(next, code.id_of(statement)).second) continue;
       if (!is_stop(thread, next)) {

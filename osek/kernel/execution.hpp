@@ -41,6 +41,8 @@ class Execution {
   [[nodiscard]] const program::Memory& memory() const { return memory_; }
   [[nodiscard]] ThreadId current() const { return kernel_.current(state_); }
   [[nodiscard]] LocationId location(ThreadId thread) const { return threads_[thread].location; }
+  [[nodiscard]] bool is_cut(ThreadId thread) const { return threads_[thread].is_cut; }
+  [[nodiscard]] const std::vector<lts::StateId>& watched() const { return watched_; }
   /// Null if no thread is current, or it is at its end.
   [[nodiscard]] const Statement* next() const;
   /// The system is off, or the last statement could not be passed.

@@ -1,0 +1,179 @@
+// Each kind of check, on an application that keeps it and a twin that does not.
+#include <gtest/gtest.h>
+
+#include "agreason/verify.hpp"
+#include "tests/osek/applications.hpp"
+
+namespace proviso::osek::testing {
+namespace {
+
+const std::string one_task = task("T", 1, autostart);
+const std::string periodic = counter(1000) + alarm("A", activates("T"), 10, 10) + task("T", 1);
+const std::string with_isr = "ISR I { CATEGORY = 2; };" + one_task;
+const std::string waiter = "EVENT E { MASK = 1; };" + task("W", 2, autostart + "EVENT = E;");
+const std::string waiting = "TASK(W) { for (;;) { WaitEvent(E); ClearEvent(E); } }\n";
+const VerifyOptions only_assertions{.only = {Kind::Assert}};
+
+TEST(Checks, AnInterruptComesBetweenTheReadAndTheWrite) {
+  const std::string isr = "static int n, seen; ISR(I) { if (!seen) { seen = 1; n += 10; } }\n";
+  const std::string test =
+      "SuspendOSInterrupts(); assert(n == 1 + 10 * seen); ResumeOSInterrupts(); TerminateTask(); }";
+  EXPECT_EQ(findings_of(with_isr, isr + "TASK(T) { n++;" + test), "assert violated, race violated");
+  EXPECT_EQ(findings_of(with_isr, isr + "TASK(T) { SuspendOSInterrupts(); n++; ResumeOSInterrupts();" + test), "");
+}
+
+TEST(Checks, OnlyATickOrAnInterruptMakesARace) {
+  const std::string code =
+      "static int n; TASK(H) { n = 2; TerminateTask(); } TASK(T) { n = 1; CALL; n++; TerminateTask(); }";
+  EXPECT_EQ(findings_of(one_task + task("H", 2), "#define CALL ActivateTask(H)\n" + code), "");
+  EXPECT_EQ(
+      findings_of(one_task + task("H", 2) + counter(999) + alarm("A", activates("H"), 900, 0), "#define CALL\n" + code),
+      "race violated");
+}
+
+TEST(Checks, DifferentCellsDoNotRace) {
+  const std::string code =
+      "static int a[4]; ISR(I) { a[input() & 1] = 1; } TASK(T) { a[FIRST + (input() & 1)] = 2; TerminateTask(); }";
+  EXPECT_EQ(findings_of(with_isr, "#define FIRST 2\n" + code), "");
+  EXPECT_EQ(findings_of(with_isr, "#define FIRST 1\n" + code), "race violated");
+}
+
+TEST(Checks, BoundsAndDivisionsHoldForRunsOfAnyLength) {
+  const std::string code =
+      "static int ring[100], at; TASK(T) { ring[at] = 1000 / (100 - at); if (++at >= LAST) at = 0; TerminateTask(); }";
+  EXPECT_EQ(findings_of(periodic, "#define LAST 100\n" + code, {.only = {Kind::Bounds, Kind::Division}}), "");
+  EXPECT_NE(
+      findings_of(periodic, "#define LAST 101\n" + code, {.only = {Kind::Bounds, Kind::Division}}).find("violated"),
+      std::string::npos);
+}
+
+TEST(Checks, ARelationThatNoPathShowsIsProved) {
+  const std::string code = R"(static int in, out, level;
+    TASK(T) { if (input() && in < 1000000) { in++; level++; } else if (level > 0) { out++; level--; }
+      assert(in - out == level); TerminateTask(); })";
+  EXPECT_EQ(findings_of(periodic, code), "");
+  EXPECT_EQ(findings_of(periodic,
+                        "static unsigned i, j; TASK(T) { if (i < 50000) { i++; j += 2; } assert(j != 100001); assert(j "
+                        "<= 100000); TerminateTask(); }"),
+            "");
+}
+
+TEST(Checks, ADeepFailureIsFound) {
+  EXPECT_EQ(
+      findings_of(periodic,
+                  "static int n; TASK(T) { n = input() == 77777 ? n + 1 : 0; assert(n < 200); TerminateTask(); }"),
+      "assert violated");
+}
+
+TEST(Checks, AnImpossibleScheduleIsNoAlarm) {
+  const auto two_alarms = [](int first) {
+    return counter(999) + task("X", 1) + task("Y", 1) + alarm("A", activates("X"), first, 0) +
+           alarm("B", activates("Y"), 300, 0);
+  };
+  const std::string code =
+      "static int done; TASK(X) { done = 1; TerminateTask(); } TASK(Y) { assert(done); TerminateTask(); }";
+  EXPECT_EQ(findings_of(two_alarms(299), code), "");
+  EXPECT_EQ(findings_of(two_alarms(301), code), "assert violated");
+}
+
+TEST(Checks, AnOverrunIsAnAssumptionUnlessAskedFor) {
+  const std::string code = "TASK(T) { TerminateTask(); }";
+  const Report report = report_of(application_of(periodic, code));
+  EXPECT_EQ(findings_of(report), "");
+  EXPECT_TRUE(std::ranges::any_of(report.assumptions,
+                                  [](const std::string& text) { return text.find("is lost") != std::string::npos; }));
+  EXPECT_EQ(findings_of(periodic, code, {.timing = {.overrun_is_error = true}}), "service violated");
+  EXPECT_EQ(findings_of(periodic, code, {.timing = {.deadlines = {{"T"}}, .overrun_is_error = true}}), "");
+}
+
+TEST(Checks, StatedTimingKeepsAnIsrFromFloodingItsTask) {
+  const std::string objects = "ISR I { CATEGORY = 2; };" + counter(99) + task("T", 1);
+  const std::string code = "ISR(I) { ActivateTask(T); } TASK(T) { TerminateTask(); }";
+  EXPECT_EQ(findings_of(objects, code), "service violated");
+  EXPECT_EQ(findings_of(objects, code, {.timing = {{{"I", 5}}, {{"T", 5}}}}), "");
+  EXPECT_EQ(findings_of(objects, code, {.timing = {{{"I", 5}}, {{"T", 6}}}}), "service violated");
+  EXPECT_THROW(findings_of(objects, code, {.timing = {{{"J", 5}}}}), lts::InputError);
+}
+
+TEST(Checks, MisuseAndAMissingEndAreFound) {
+  EXPECT_EQ(findings_of(one_task, "TASK(T) { if (input()) TerminateTask(); }"), "termination violated");
+  EXPECT_EQ(findings_of(one_task, "TASK(T) { ResumeAllInterrupts(); TerminateTask(); }"), "service violated");
+  EXPECT_EQ(findings_of(with_isr, "ISR(I) { SuspendAllInterrupts(); } TASK(T) { TerminateTask(); }"),
+            "service violated");
+  EXPECT_EQ(findings_of(one_task,
+                        "TASK(T) { int x = input();\n if (x) GetResource(RES_SCHEDULER);\n if (x) "
+                        "ReleaseResource(RES_SCHEDULER);\n TerminateTask(); }"),
+            "");
+}
+
+TEST(Checks, AnEventHoldsOnlyIfItCanReallyCome) {
+  const auto sender = [](const std::string& condition) {
+    return waiting + "TASK(T) { int x = input() % 50; if (" + condition + ") SetEvent(W, E); TerminateTask(); }";
+  };
+  EXPECT_EQ(findings_of(waiter + periodic, sender("x * x == 1681")), "");
+  EXPECT_EQ(findings_of(waiter + periodic, sender("x * x == 1682")), "wait violated");
+}
+
+TEST(Checks, AnEventThatCameOnceMayNeverComeAgain) {
+  const auto sender = [](const std::string& then) {
+    return waiting + "TASK(T) { static int off; if (!off) SetEvent(W, E); " + then + " TerminateTask(); }";
+  };
+  EXPECT_EQ(findings_of(waiter + periodic, sender("off = input();")), "");
+  EXPECT_EQ(findings_of(waiter + periodic, sender("if (input() == 7) off = 1;")), "wait violated");
+  EXPECT_EQ(findings_of(waiter + periodic + task("Hog", 1, autostart), sender("") + "TASK(Hog) { for (;;) {} }"),
+            "wait violated");
+}
+
+TEST(Checks, WhatIsNotModelledGivesNoVerdict) {
+  EXPECT_EQ(findings_of(one_task, "TASK(T) { float f = 0.5f; f *= input() & 1; assert(f < 1.0f); TerminateTask(); }"),
+            "assert unknown");
+  const std::string recursive =
+      "static int down(int n) { return n > 0 ? down(n - 1) : 0; } TASK(T) { assert(down(input()) == 0); "
+      "TerminateTask(); }";
+  const Report report = report_of(application_of(one_task, recursive), only_assertions);
+  EXPECT_EQ(findings_of(report), "assert unknown");
+  EXPECT_NE(report.checks.front().message.find("app.c:"), std::string::npos);
+}
+
+TEST(Checks, AnAssertionThatIsNeverReachedSaysSo) {
+  const Report report = report_of(
+      application_of(
+          one_task + task("U", 1),
+          "TASK(T) { assert(1 + (input() & 1)); TerminateTask(); }\nTASK(U) { assert(input()); TerminateTask(); }"),
+      only_assertions);
+  ASSERT_EQ(report.checks.size(), 2);
+  EXPECT_EQ(report.verdict(), lts::Verdict::Holds);
+  EXPECT_EQ(report.checks[0].is_reached, true);
+  EXPECT_EQ(report.checks[1].is_reached, false);
+}
+
+TEST(Checks, PropertiesWatchCallsAndSwitches) {
+  const auto with = [](const std::string& fsp) {
+    return findings_of(one_task + task("H", 2),
+                       "TASK(T) { ActivateTask(H); TerminateTask(); } TASK(H) { TerminateTask(); }",
+                       {.properties = {proviso::testing::source_of(fsp)}});
+  };
+  EXPECT_EQ(with("property P = (t.activateTask.h -> t.preempt -> h.start -> h.terminate -> t.resume -> STOP)."), "");
+  EXPECT_EQ(with("property P = (t.terminate -> h.start -> STOP)."), "property violated");
+  EXPECT_THROW(with("property P = (t.strat -> P)."), lts::InputError);
+}
+
+TEST(Checks, TheAbstractionIsANetworkThatTheOtherEnginesProve) {
+  const std::string code = R"(static int ready, value; TASK(H) { assert(ready && value == 3); TerminateTask(); }
+    TASK(T) { value = 3; ready = 1; ActivateTask(H); TerminateTask(); })";
+  const Report report = report_of(application_of(one_task + task("H", 2), code),
+                                  {.only = {Kind::Assert}, .compositional = true, .export_fsp = true});
+  ASSERT_EQ(report.checks.size(), 1);
+  EXPECT_EQ(report.checks.front().engine, "ag");
+  ASSERT_TRUE(report.checks.front().proof);
+  EXPECT_EQ(std::ranges::count(*report.checks.front().proof, lts::Lemma::Kind::Assumption, &lts::Lemma::kind), 1);
+
+  lts::Network network = proviso::testing::network_of(report.fsp);
+  const agreason::VerifyOptions plain{.engine = agreason::EngineChoice::Explicit, .only = {lts::CheckKind::Safety}};
+  EXPECT_EQ(agreason::verify({network}, plain, {}).verdict(), lts::Verdict::Holds);
+  network.components.pop_back();  // Without the data, the assertion can fail.
+  EXPECT_EQ(agreason::verify({network}, plain, {}).verdict(), lts::Verdict::Violated);
+}
+
+}  // namespace
+}  // namespace proviso::osek::testing
