@@ -15,7 +15,7 @@ namespace {
 
 using lts::Verdict;
 
-constexpr lts::Work most_work = lts::Work{1} << 29, most_work_for_reaching = lts::Work{1} << 21;
+constexpr lts::Work most_work = lts::Work{1} << 29, most_work_for_reaching = lts::Work{1} << 23;
 constexpr std::uint64_t first_trial_steps = 20'000;
 
 class Verifier {

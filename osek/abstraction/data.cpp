@@ -7,7 +7,7 @@ namespace {
 
 using lts::guarded::Op;
 
-constexpr lts::Work new_successor_work = 20, solver_call_work = 4000;
+constexpr lts::Work new_successor_work = 20, solver_call_work = 15'000;
 
 bool meets(std::span<const VariableId> variables, const std::set<VariableId>& others) {
   return std::ranges::any_of(variables, [&](VariableId id) { return others.contains(id); });
@@ -228,7 +228,7 @@ bool Data::is_possible(const Expr& condition) {
   if (condition.is_constant()) return condition.is_true();
   if (const auto known = possible_.find(condition); known != possible_.end()) return known->second;
   budget_.charge(solver_call_work);
-  return possible_[condition] = queries_.satisfiable(condition).value_or(true);
+  return possible_[condition] = queries_.solve(condition, solver::Purpose::Guard).is_satisfiable.value_or(true);
 }
 
 // As in Houdini, each model strikes out all the goals that it makes false.

@@ -8,6 +8,34 @@ namespace {
 
 constexpr lts::Work new_transition_work = 30;
 
+/// An assignment of `c ? a : b` as one effect for each case, so that the values of the cases can be followed.
+std::vector<Effect> cases_of(const Effect& assignment, int depth = 3) {
+  const Expr* choice = nullptr;
+  const auto find = [&](const auto& self, const Expr& part) -> void {
+    if (part.op() == lts::guarded::Op::IfThenElse) choice = &part;
+    for (std::size_t i = 0; choice == nullptr && part.type().is_integer() && i < part.operands().size(); ++i) {
+      self(self, part[i]);
+    }
+  };
+  const auto& [variable, value] = assignment.updates.front();
+  if (depth > 0) find(find, value);
+  if (choice == nullptr) return {assignment};
+  std::vector<Effect> cases;
+  for (const bool truth : {true, false}) {
+    const auto resolved = [&](const auto& self, const Expr& part) -> Expr {
+      if (part.identity() == choice->identity()) return part[truth ? 1 : 2];
+      if (part.operands().empty() || !part.type().is_integer()) return part;
+      std::vector<Expr> operands;
+      for (const Expr& operand : part.operands()) operands.push_back(self(self, operand));
+      return Expr::make(part.op(), part.type(), std::move(operands));
+    };
+    const Expr guard = assignment.guard && (truth ? (*choice)[0] : !(*choice)[0]);
+    std::ranges::move(cases_of({{}, guard, {{variable, resolved(resolved, value)}}}, depth - 1),
+                      std::back_inserter(cases));
+  }
+  return cases;
+}
+
 }  // namespace
 
 std::uint32_t Space::site_at(Site::Form form, ThreadId thread, std::uint32_t index) const {
@@ -137,7 +165,13 @@ Space::Transitions Space::plain_steps(ThreadId thread, LocationId location) cons
       add({Move::Form::Sample, thread, move.statements, {.updates = {{statement.variable, constant}}}}, target,
           is_visible);
     }
-    add(std::move(move), target, is_visible);
+    const bool is_followed = statement.kind == Statement::Kind::Assign &&
+                             precision_.value_limit(system_, statement.variable) != 0 &&
+                             !system_.is(thread, Role::Kind::Tick);
+    for (Effect& effect : is_followed ? cases_of(move.effect) : std::vector{move.effect}) {
+      move.effect = std::move(effect);
+      add(move, target, is_visible);
+    }
   }
   return transitions;
 }

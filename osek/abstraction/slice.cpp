@@ -32,6 +32,13 @@ Slice::Slice(const Subjects& subjects, std::span<const Site> sites, const Precis
     keep(thread, system_.code(thread).exit());
     keep_calls(thread, sites);
   }
+  // Ticks and interrupts test the clocks of stated timing.
+  for (const System::TaskFacts& task : system_.tasks) {
+    if (task.due != none && precision.cone[task.thread]) need(task.due);
+  }
+  for (const System::IsrFacts& isr : system_.isrs) {
+    if (isr.gap != none && precision.cone[isr.thread]) need(isr.gap);
+  }
   for (const Site& site : sites) keep_site(site);
   for (const Line& line : precision.kept) keep(line);
   for (const VariableId variable : precision.tracked) {

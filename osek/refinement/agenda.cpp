@@ -6,7 +6,7 @@
 namespace proviso::osek {
 namespace {
 
-constexpr lts::Work first_turn = 1 << 21;
+constexpr lts::Work first_turn = 1 << 23;
 /// A run of up to this many steps is shown as it is, without a search for a shorter one.
 constexpr std::uint64_t short_run = 60;
 
@@ -23,7 +23,7 @@ std::vector<Site> try_together(Workshop& shop, std::span<const Site> sites) {
     const std::vector<Site>& group = entry.second;
     const Precision precision = first_precision(shop.subjects, group);
     std::vector<Site> proved;
-    shop.budget.attempt(4 * first_turn, [&] {
+    shop.budget.attempt(first_turn, [&] {
       Space space(shop.subjects, group, precision, shop.queries, shop.budget);
       lts::Search search(space, {});
       run_search(search, shop.budget);
@@ -62,7 +62,7 @@ void settle(Workshop& shop, std::span<const Site> sites, lts::Work most) {
       return is_over;
     });
     if (inquiries.empty() || turn * 4 > most) break;
-    try_runs(shop.subjects.system, shop.subjects.monitors, turn / 2, shop.guesser, shop.ledger, shop.budget);
+    try_runs(shop.subjects.system, shop.subjects.monitors, turn / 32, shop.guesser, shop.ledger, shop.budget);
   }
   for (const Inquiry& inquiry : inquiries) {
     shop.ledger.give_up(inquiry.site(),

@@ -5,7 +5,11 @@
 namespace proviso::osek {
 namespace {
 
-constexpr std::size_t longest_detour = 200'000, longest_rest = 20'000, longest_run = 6'000'000, remembered_inputs = 8;
+// In units of effort. A plain statement takes one, so that a delay loop can be sat out; a step of the kernel, or a
+// round of a loop that gets nowhere, takes many.
+constexpr std::size_t longest_detour = 2'000'000, longest_rest = 200'000, longest_run = 200'000'000;
+constexpr std::size_t kernel_effort = 500, idle_round_effort = 50'000;
+constexpr std::size_t remembered_inputs = 8;
 
 }  // namespace
 
@@ -26,9 +30,16 @@ bool Guide::follow(const Counterexample& path, const std::map<std::size_t, Expr>
     if (path.strides[i].move->form == Move::Form::Sample && std::ranges::binary_search(path.starts, i)) {
       value = path.effects[i].updates.front().value;
     }
-    if (!take(path.strides[i], path.effects[i], value)) return false;
+    if (take(path.strides[i], path.effects[i], value)) continue;
+    for (const System::TaskFacts& task : system_.tasks) {
+      const bool holds_up_ticks = task.due != none && run_.memory().value(system_.read(task.due)) == 1;
+      if (holds_up_ticks) meddlers_.insert(task.thread);
+    }
+    return false;
   }
-  return true;
+  // The last step may have called a hook that the cone lacks.
+  const auto has_no_hook = [this] { return run_.state().frames.empty() || precision_.cone[run_.current()]; };
+  return run_until(has_no_hook, longest_detour);
 }
 
 bool Guide::take(const Counterexample::Stride& stride, const Effect& effect, const std::optional<Expr>& input) {
@@ -59,10 +70,13 @@ bool Guide::take(const Counterexample::Stride& stride, const Effect& effect, con
 }
 
 bool Guide::step_freely() {
-  if (!run_.can_step() || run_.script().steps > longest_run) return false;
-  budget_.charge(2);
+  if (!run_.can_step() || effort_ > longest_run) return false;
   const ThreadId thread = run_.current();
   const Statement* statement = run_.next();
+  const bool is_plain = statement != nullptr && statement->kind != Statement::Kind::Call;
+  effort_ += is_plain ? 1 : kernel_effort;
+  budget_.charge(is_plain ? 4 : 60);
+  has_changed_ = has_changed_ || !is_plain;
   if (thread != none && !precision_.cone[thread]) strangers_.insert(thread);
   if (statement == nullptr) {
     is_faithful_ = is_faithful_ && (thread == none || !precision_.cone[thread]);
@@ -75,7 +89,12 @@ bool Guide::step_freely() {
   } else if (std::ranges::any_of(statement->writes(), [this](VariableId id) { return slice_.is_relevant(id); })) {
     meddlers_.insert(thread);
   }
-  if (statement->target <= statement->source) last_loop_ = line;
+  if (statement->target <= statement->source) {
+    if (last_loop_ == line && !has_changed_) effort_ += idle_round_effort;
+    if (system_.flows[thread].is_endless(statement->target)) effort_ += kernel_effort;
+    last_loop_ = line;
+    has_changed_ = false;
+  }
   if (statement->kind == Statement::Kind::Choose) {
     std::vector<const Statement*>& recent = free_inputs_[thread];
     std::erase(recent, statement);
@@ -83,15 +102,19 @@ bool Guide::step_freely() {
     recent.push_back(statement);
   }
   const auto habit = habits_.find(statement);
+  const Expr* written = is_plain && !statement->writes().empty() ? &system_.read(statement->variable) : nullptr;
+  const bool is_scalar = written != nullptr && written->type().is_integer();
+  const Integer before = is_scalar ? run_.memory().value(*written) : 0;
   run_.step(habit == habits_.end() ? std::nullopt : std::optional(habit->second));
+  has_changed_ = has_changed_ || (is_scalar ? run_.memory().value(*written) != before : written != nullptr);
   if (run_.is_over()) obstacle_ = line;
   return true;
 }
 
-bool Guide::run_until(const std::function<bool()>& is_there, std::size_t most_steps) {
-  for (std::size_t steps = 0; !is_there(); ++steps) {
-    if (steps == most_steps) obstacle_ = last_loop_;
-    if (steps == most_steps || !step_freely()) return false;
+bool Guide::run_until(const std::function<bool()>& is_there, std::size_t most_effort) {
+  for (const std::size_t limit = effort_ + most_effort; !is_there();) {
+    if (effort_ > limit) obstacle_ = last_loop_;
+    if (effort_ > limit || !step_freely()) return false;
   }
   return !run_.is_over();
 }
@@ -131,12 +154,13 @@ bool Guide::tick_until(ObjectId counter, const std::function<bool()>& is_there,
   const auto isr =
       std::ranges::find_if(facts.signallers, [this](ThreadId id) { return system_.is(id, Role::Kind::Isr); });
   const ThreadId driver = facts.has_timer ? facts.tick : isr != facts.signallers.end() ? *isr : none;
-  for (std::size_t since_tick = 0; !is_there(); ++since_tick) {
+  for (std::size_t at_tick = effort_; !is_there();) {
+    const std::size_t since_tick = effort_ - at_tick;
     const bool is_due = run_.state().frames.size() <= depth_ &&
                         (timing_ == Timing::Hurried || is_at_rest() || !run_.can_step() || since_tick > longest_rest);
-    if (is_due && (is_hopeless() || run_.script().steps > longest_run)) return false;
+    if (is_due && (is_hopeless() || effort_ > longest_run)) return false;
     if (is_due && driver != none && run_.interrupt(driver)) {
-      since_tick = 0;
+      at_tick = effort_;
     } else if (since_tick > longest_detour || !step_freely()) {
       return false;
     }

@@ -39,7 +39,7 @@ class Guide {
  private:
   bool take(const Counterexample::Stride& stride, const Effect& effect, const std::optional<Expr>& input);
   bool step_freely();
-  bool run_until(const std::function<bool()>& is_there, std::size_t most_steps);
+  bool run_until(const std::function<bool()>& is_there, std::size_t most_effort);
   bool come_to(ThreadId thread, LocationId location);
   bool come_to_rest(const Counterexample::Stride& stride);
   [[nodiscard]] bool is_at_rest() const;
@@ -56,7 +56,10 @@ class Guide {
   ThreadId resting_ = none;
   LocationId resting_at_ = 0;
   std::size_t depth_ = 0;
+  std::size_t effort_ = 0;
   bool is_faithful_ = true;
+  /// Since the last round of a loop.
+  bool has_changed_ = false;
   std::optional<Line> obstacle_, last_loop_;
   std::set<ThreadId> strangers_, meddlers_;
   std::map<ThreadId, std::vector<const Statement*>> free_inputs_;

@@ -24,10 +24,10 @@ Inquiry::Inquiry(Workshop& shop, const Site& site)
     : shop_(shop), system_(shop.subjects.system), site_(site), precision_(first_precision(shop.subjects, {&site, 1})) {}
 
 bool Inquiry::advance() {
-  constexpr std::size_t rounds_before_invariants = 10;
+  constexpr std::size_t first_patience = 8;
   precision_.close(system_);
   const bool is_wait = site_.form == Site::Form::Wait;
-  if (!is_wait && data_rounds_ >= rounds_before_invariants) {
+  if (!is_wait && data_rounds_ >= first_patience << times_asked_) {
     data_rounds_ = 0;
     return ask_for_invariants();
   }
@@ -37,7 +37,9 @@ bool Inquiry::advance() {
     for (const auto& entry : precision.setbacks) value_counts_[entry.first] = space.data().value_count(entry.first);
   };
   try {
-    return is_wait ? search_for_waking(space) : search_for_failure(space);
+    const bool is_over = is_wait ? search_for_waking(space) : search_for_failure(space);
+    count_values();
+    return is_over;
   } catch (...) {
     count_values();
     throw;
@@ -45,10 +47,9 @@ bool Inquiry::advance() {
 }
 
 void Inquiry::lighten() {
-  constexpr std::size_t few = 8;
   for (const auto& [id, count] : value_counts_) {
     const bool is_first_try = precision_.setbacks[id] == 0;
-    if (count > few && is_first_try && id < system_.first_kernel_variable) ++precision_.setbacks[id];
+    if (count > few_values && is_first_try && id < system_.first_kernel_variable) ++precision_.setbacks[id];
   }
 }
 
@@ -71,11 +72,14 @@ Inquiry::Finding Inquiry::stuck(std::string reason) {
 }
 
 Inquiry::Finding Inquiry::learn(const Space& space, const Counterexample& path, const program::PathAnswer& answer) {
+  constexpr std::size_t rounds_for_a_setback = 8;
   const std::size_t lemmas = precision_.lemmas.size();
+  const auto is_set_back = [this](VariableId id) { return precision_.setbacks[id] != 0; };
   if (!learn_from_clash(system_, path, answer, space.data(), precision_)) {
     return stuck("a false alarm remains that no refinement rules out");
   }
   if (precision_.lemmas.size() > lemmas) ++data_rounds_;
+  if (std::ranges::any_of(space.data().overflowed(), is_set_back)) data_rounds_ += rounds_for_a_setback;
   return Finding::Refined;
 }
 

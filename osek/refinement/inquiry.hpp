@@ -31,6 +31,7 @@ class Inquiry {
   [[nodiscard]] const Site& site() const { return site_; }
 
  private:
+  static constexpr std::size_t few_values = 8;
   /// How the look at a path of the abstraction ends.
   enum class Finding : std::uint8_t { Real, Refined, Stuck };
 
@@ -51,8 +52,8 @@ class Inquiry {
   const System& system_;
   Site site_;
   Precision precision_;
-  std::size_t data_rounds_ = 0;
-  bool has_asked_ = false;
+  /// Rounds that added lemmas since the solver was last asked for invariants.
+  std::size_t data_rounds_ = 0, times_asked_ = 0;
   /// By followed variable: how many values it had in the last round.
   std::map<VariableId, std::size_t> value_counts_;
 

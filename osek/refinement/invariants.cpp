@@ -59,14 +59,41 @@ class AutomatonMaker {
   std::map<std::pair<VariableId, bool>, VariableId> numbers_;
 };
 
+/// An invariant mostly speaks of the conditions under which the tracked variables are written, too.
+void track_conditions(const Subjects& subjects, Precision& precision) {
+  const System& system = subjects.system;
+  std::vector<VariableId> open(precision.tracked.begin(), precision.tracked.end());
+  std::set<std::pair<ThreadId, LocationId>> seen;
+  const auto look_at = [&](const auto& self, ThreadId thread, LocationId location) -> void {
+    if (!seen.emplace(thread, location).second) return;
+    const program::Flow& flow = system.flows[thread];
+    for (const Statement& statement : system.code(thread).from(location)) {
+      for (const VariableId read : flow.reads(system.code(thread).id_of(statement))) {
+        if (read >= system.first_kernel_variable || !precision.tracked.insert(read).second) continue;
+        open.push_back(read);
+      }
+    }
+    for (const LocationId controller : flow.controllers(location)) self(self, thread, controller);
+  };
+  constexpr std::size_t most_tracked = 60;
+  for (std::size_t next = 0; next < open.size() && open.size() < most_tracked; ++next) {
+    for (const auto& [thread, id] : subjects.uses.writes[open[next]]) {
+      if (precision.cone[thread]) look_at(look_at, thread, system.statement(thread, id).source);
+    }
+  }
+}
+
 }  // namespace
 
 bool Inquiry::ask_for_invariants() {
   constexpr std::size_t most_states = 3000;
-  constexpr lts::Work search_work = 1 << 20, query_work = 1 << 20;
+  constexpr lts::Work search_work = 1 << 20, query_work = 1 << 23;
   Precision control = precision_;
   control.lemmas.clear();
-  std::erase_if(control.setbacks, [](const auto& entry) { return entry.second != 0; });
+  track_conditions(shop_.subjects, control);
+  const solver::Effort effort = times_asked_++ < 2 ? solver::Effort::Brief : solver::Effort::Full;
+  std::erase_if(control.setbacks,
+                [this](const auto& entry) { return entry.second != 0 || value_counts_[entry.first] > few_values; });
   Space space(shop_.subjects, {&site_, 1}, control, shop_.queries, shop_.budget);
   lts::Search search(space, {.graph = true});
   if (!shop_.budget.attempt(search_work, [&] { run_search(search, shop_.budget); })) return false;
@@ -81,16 +108,14 @@ bool Inquiry::ask_for_invariants() {
     const Effect& effect = space.move(transition.action).effect;
     maker.add(transition, space.data().notices(effect) ? effect : Effect());
   }
-  const solver::Reachability answer =
-      shop_.queries.reach(automaton, has_asked_ ? solver::Effort::Full : solver::Effort::Brief);
-  has_asked_ = true;
+  const solver::Reachability answer = shop_.queries.reach(automaton, effort);
   ++shop_.report.statistics.reachability_queries;
   if (answer.invariants) {
     shop_.ledger.hold(site_, "smt");
     return true;
   }
   if (!answer.run) {
-    shop_.budget.charge(query_work);
+    shop_.budget.charge(effort == solver::Effort::Brief ? query_work : 32 * query_work);
     return false;
   }
   lts::Path path;

@@ -92,7 +92,7 @@ class PathFormula {
 
 PathAnswer ask_path(std::span<const Effect> path, std::span<const Variable> variables,
                     const std::function<Expr(VariableId)>& any, solver::Queries& queries, lts::Budget& budget) {
-  constexpr lts::Work step_work = 20, query_work = 4000;
+  constexpr lts::Work step_work = 20, query_work = 15'000;
   PathFormula formula(variables, any);
   for (std::size_t step = 0; step < path.size(); ++step) {
     budget.charge(step_work);

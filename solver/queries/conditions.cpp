@@ -52,7 +52,11 @@ Solution Queries::decide(const Expr& condition, Purpose purpose, bool wants_valu
       variables.push_back(part);
     });
     assertions.push_back(translation.term(condition, terms));
-    const Decision decision = dispatcher.decide(assertions, purpose);
+    // An abstraction asks thousands of easy questions, for which a fresh solver would cost most of the time.
+    const Decision decision =
+        wants_values && purpose == Purpose::Guard
+            ? dispatcher.decide_after(dispatcher.context().bool_val(true), z3::mk_and(assertions), purpose)
+            : dispatcher.decide(assertions, purpose);
     Solution found{is_sat(decision.answer)};
     if (wants_values && decision.answer == Answer::Sat) {
       for (const Expr& variable : variables) {

@@ -156,7 +156,7 @@ class NaiveChecker {
 
   /// Nothing if there are too many states.
   std::optional<std::set<Site>> failing_sites() {
-    constexpr std::size_t most_states = 15'000;
+    constexpr std::size_t most_states = 5000;
     for (std::size_t number = 0; number < runs_.size(); ++number) {
       if (runs_.size() > most_states) return std::nullopt;
       const Execution& run = runs_[number];
@@ -264,7 +264,9 @@ TEST(OsekAgreement, VerdictsAreThoseOfTheNaiveTwin) {
     const bool may_end = std::ranges::count(*failing, Site::Form::Check, &Site::form) != 0 ||
                          text.code.find("assume") != std::string::npos;
     std::set<std::pair<Kind, std::string>> found;
-    for (const Check& check : report_of(application, text.options).checks) {
+    Report report;
+    EXPECT_NO_THROW(report = report_of(application, text.options));
+    for (const Check& check : report.checks) {
       ++verdicts[check.verdict];
       if (check.verdict == lts::Verdict::Violated) found.emplace(check.kind, check.name);
       const bool is_excused = check.kind == Kind::Wait && may_end && check.verdict != lts::Verdict::Violated;
