@@ -19,7 +19,7 @@ void add_stated_timing(const System& system, std::vector<std::string>& list) {
     list.emplace_back("interrupts come only when the code asks, and ticks only then or when nothing runs");
   for (const System::IsrFacts& isr : system.isrs) {
     if (isr.gap == none) continue;
-    list.push_back(fmt::format("at least {} ticks of {} lie between two interrupts {}", isr.spacing,
+    list.push_back(fmt::format("at least {} ticks of {} lie between the end of {} and its next interrupt", isr.spacing,
                                system.name(Subject::Counter, isr.counter), system.name(isr.thread)));
   }
   for (const System::TaskFacts& task : system.tasks) {

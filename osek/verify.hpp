@@ -8,7 +8,8 @@ namespace proviso::osek {
 
 /// What the user knows of time. Objects go by their names; a wrong one is an InputError.
 struct Timing {
-  /// At least `ticks` ticks of `counter` lie between two interrupts. The counter may be left out if there is only one.
+  /// At least `ticks` ticks of `counter` lie between the end of the ISR and its next interrupt. The counter may be left
+  /// out if there is only one.
   struct Spacing {
     std::string isr;
     std::uint32_t ticks = 0;

@@ -45,7 +45,22 @@ std::uint32_t Space::site_at(Site::Form form, ThreadId thread, std::uint32_t ind
 
 Effect Space::effect_of(ThreadId thread, const Statement& statement) const {
   if (slice_.is_forced(thread, statement)) return {};
-  return system_.narrowed(program::effect_of(statement, system_.program.variables));
+  Effect effect = program::effect_of(statement, system_.program.variables);
+  // A copy of a variable that nothing can have written since is that variable, and need not be tracked itself.
+  for (const auto& [copy, original] :
+       kernel_.has(thread) ? system_.flows[thread].fresh_copies(statement.source) : program::Copies()) {
+    const auto preempts = [&](ThreadId writer) { return system_.may_preempt(writer, thread); };
+    if (system_.program.variables[original].storage != program::Storage::Shared ||
+        std::ranges::any_of(uses_.writers[original], preempts))
+      continue;
+    const Effect back{.updates = {{copy, system_.read(original)}}};
+    const bool is_named =
+        !system_.program.variables[copy].name.empty() && std::ranges::count(variables_of(effect.guard), copy) != 0;
+    if (statement.kind != Statement::Kind::Choose)
+      effect.guard = is_named ? effect.guard && back.before(effect.guard) : back.before(effect.guard);
+    for (program::Update& update : effect.updates) update.value = back.before(update.value);
+  }
+  return system_.narrowed(std::move(effect));
 }
 
 bool Space::is_kept(ThreadId thread, LocationId location) const {
@@ -103,6 +118,7 @@ Space::Transition Space::transition(Move move, LocationId target) const {
     std::ranges::set_difference(locals_[move.thread], system_.flows[move.thread].live(target),
                                 std::back_inserter(dead));
   }
+  if (move.form == Move::Form::StandIn) dead = locals_[move.thread];
   const Data::Step step = move.data = data_.step(move.effect, std::move(dead));
   std::vector<std::uint32_t> key{static_cast<std::uint32_t>(move.form),
                                  move.thread,
@@ -165,8 +181,7 @@ Space::Transitions Space::plain_steps(ThreadId thread, LocationId location) cons
       add({Move::Form::Sample, thread, move.statements, {.updates = {{statement.variable, constant}}}}, target,
           is_visible);
     }
-    const bool is_followed = statement.kind == Statement::Kind::Assign &&
-                             precision_.value_limit(system_, statement.variable) != 0 &&
+    const bool is_followed = statement.kind == Statement::Kind::Assign && values().follows(statement.variable) &&
                              !system_.is(thread, Role::Kind::Tick);
     for (Effect& effect : is_followed ? cases_of(move.effect) : std::vector{move.effect}) {
       move.effect = std::move(effect);

@@ -149,7 +149,7 @@ class NetworkMaker {
         if (failure.data == Data::idle) continue;
         data_.alphabet.insert(action);
         for (const lts::StateId state : data_states_) {
-          if (space_.data_.after(state, failure.data) != none) data_.add(state, action, state);
+          if (!space_.data_.after(state, failure.data).empty()) data_.add(state, action, state);
         }
       }
     }

@@ -9,20 +9,28 @@ Precision::Precision(const System& system) : cone(system.thread_count(), system.
   take_in(system.hook(Hook::Startup));
   // Such a run leaves the environment few choices, so it is cheapest to follow all of it.
   for (VariableId id = 0; system.on_request && id < system.program.variables.size(); ++id) {
-    if (!system.read(id).type().is_array() && follow_values(id)) setbacks[id] = 4;
+    if (follow_values(system, id)) setbacks[id] = 4;
   }
 }
 
 std::size_t Precision::value_limit(const System& system, VariableId variable) const {
-  constexpr std::size_t first_limit = 24, most = std::size_t{1} << 20;
+  constexpr std::size_t first_limit = 48, most = std::size_t{1} << 20;
   const auto found = setbacks.find(variable);
   if (found == setbacks.end()) return 0;
   if (system.is_clock[variable]) return most;
   return found->second % 4 != 0 ? 0 : first_limit << found->second;
 }
 
-bool Precision::follow_values(VariableId variable) {
+bool Precision::follow_values(const System& system, VariableId variable) {
+  constexpr std::uint64_t longest_array = 64;
+  if (system.program.variables[variable].length > longest_array) return false;
   tracked.insert(variable);
+  // What an alarm's variables become at an expiry depends on its cycle.
+  for (const System::AlarmFacts& alarm :
+       variable < system.first_kernel_variable ? std::span<const System::AlarmFacts>() : std::span(system.alarms)) {
+    if (variable == alarm.rest) follow_values(system, alarm.armed);
+    if (variable == alarm.armed) follow_values(system, alarm.cycle);
+  }
   return setbacks.emplace(variable, 0).second;
 }
 
@@ -34,6 +42,18 @@ bool Precision::add_lemma(const Expr& lemma, std::size_t variable_count) {
     if (id < variable_count) tracked.insert(id);
   }
   return true;
+}
+
+bool Precision::is_blurred(const program::Update& update) const {
+  bool is_hard = false;
+  if (exact.contains(update.variable) || update.value.type().is_array()) return false;
+  for_each_part(update.value, [&](const Expr& part) {
+    using enum lts::guarded::Op;
+    const bool divides = (part.op() == Divide || part.op() == Remainder) && !part[1].is_constant();
+    const bool multiplies = part.op() == Multiply && !part[0].is_constant() && !part[1].is_constant();
+    is_hard = is_hard || divides || multiplies || (part.op() == Select && part[0].op() != Variable);
+  });
+  return is_hard;
 }
 
 bool Precision::take_in(ThreadId thread) {

@@ -16,6 +16,8 @@ struct Line {
 /// What an abstraction keeps of a system. Any choice is sound; refinement adds to it.
 struct Precision {
   static constexpr unsigned most_setbacks = 12;
+  /// A variable with at most this many values can be split into them.
+  static constexpr Integer few_values = 16;
 
   explicit Precision(const System& system);
 
@@ -29,17 +31,21 @@ struct Precision {
   /// A variable beyond the program's stands, in a lemma, for every value that one of these may yet be given.
   std::vector<VariableId> ghosts;
   /// All the variables that the abstraction looks at.
-  std::set<VariableId> tracked;
+  std::set<VariableId> tracked;  /// The variables whose products, quotients and look-ups in tables the lemmas see.
+  std::set<VariableId> exact;
   /// Statements that may not be sliced away, nor passed without a stop.
   std::set<Line> kept;
   /// Values that the environment can choose on purpose, to show that a task can be woken.
   std::map<VariableId, std::set<Integer>> samples;
 
   /// How many different values of a variable are followed. After a setback lemmas get some tries; then more values.
-  [[nodiscard]] std::size_t value_limit(const System& system, VariableId variable) const;
+  [[nodiscard]] std::size_t value_limit(
+      const System& system, VariableId variable) const;  /// For the lemmas, the variable gets any value instead: this
+                                                         /// one is too hard for the solver to be asked of it idly.
+  [[nodiscard]] bool is_blurred(const program::Update& update) const;
 
-  /// Each returns whether that was new.
-  bool follow_values(VariableId variable);
+  /// Each returns whether that was new. The values of a long array are not followed.
+  bool follow_values(const System& system, VariableId variable);
   bool add_lemma(const Expr& lemma, std::size_t variable_count);
   bool take_in(ThreadId thread);
 

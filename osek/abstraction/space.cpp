@@ -9,6 +9,7 @@ namespace proviso::osek {
 Space::Space(const Subjects& subjects, std::span<const Site> sites, const Precision& precision,
              solver::Queries& queries, lts::Budget& budget, bool wants_void)
     : system_(subjects.system),
+      uses_(subjects.uses),
       sites_(sites),
       precision_(precision),
       budget_(budget),
@@ -75,8 +76,10 @@ void Space::expand(const Chunk* state, lts::Successors& successors) const {
 }
 
 void Space::take(const Chunk* state, const Transition& transition, ThreadId cut, lts::Successors& successors) const {
-  const Data::State data = data_.after(static_cast<Data::State>(state[0]), transition.data);
-  if (data == none) return;
+  const auto before = static_cast<Data::State>(state[0]);
+  const std::span<const Data::State> cases =
+      transition.data == Data::idle ? std::span(&before, 1) : data_.after(before, transition.data);
+  if (cases.empty()) return;
   const Move& taken = move(transition.action);
   const lts::StateId watched =
       taken.letters.empty() ? watched_.get(state) : monitor_->after(watched_.get(state), taken.letters);
@@ -87,15 +90,17 @@ void Space::take(const Chunk* state, const Transition& transition, ThreadId cut,
     // A run goes on after the error of a service, and may come to other sites.
     if (transition.kernel == none || taken.is_void || site == monitor_site_) return;
   }
-  Chunk* next = successors.add(transition.action);
-  std::copy_n(state, width_, next);
-  next[0] = (transition.kernel == none ? state[0] >> 32U : transition.kernel) << 32U | data;
-  is_open_.set(next, transition.opens ? 1 : 0);
-  watched_.set(next, watched);
-  if (cut != none) is_cut_[cut].set(next, 1);
-  if (transition.target == none) return;
-  locations_[taken.thread].set(next, transition.target);
-  is_cut_[taken.thread].set(next, 0);
+  for (const Data::State data : cases) {
+    Chunk* next = successors.add(transition.action);
+    std::copy_n(state, width_, next);
+    next[0] = (transition.kernel == none ? state[0] >> 32U : transition.kernel) << 32U | data;
+    is_open_.set(next, transition.opens ? 1 : 0);
+    watched_.set(next, watched);
+    if (cut != none) is_cut_[cut].set(next, 1);
+    if (transition.target == none) continue;
+    locations_[taken.thread].set(next, transition.target);
+    is_cut_[taken.thread].set(next, 0);
+  }
 }
 
 void Space::find_races(const Chunk* state, ThreadId thread, lts::Successors& successors) const {

@@ -59,6 +59,7 @@ class Space {
   [[nodiscard]] LocationId location(const Chunk* state, ThreadId thread) const { return locations_[thread].get(state); }
   [[nodiscard]] const Slice& slice() const { return slice_; }
   [[nodiscard]] const Data& data() const { return data_; }
+  [[nodiscard]] const Values& values() const { return data_.values(); }
   [[nodiscard]] Effect effect_of(ThreadId thread, const Statement& statement) const;
   /// By site: it has failed in a state that was expanded.
   [[nodiscard]] const std::vector<bool>& failed() const { return failed_; }
@@ -104,6 +105,7 @@ class Space {
   [[nodiscard]] std::uint32_t site_at(Site::Form form, ThreadId thread, std::uint32_t index = 0) const;
 
   const System& system_;
+  const Uses& uses_;
   std::span<const Site> sites_;
   const Precision& precision_;
   lts::Budget& budget_;

@@ -118,7 +118,6 @@ std::vector<Outcome> Kernel::interrupt(const KernelState& state, ThreadId source
     taken.effect.guard = may_tick(object);
   } else if (const System::IsrFacts& isr = system_.isrs[object]; isr.gap != none) {
     taken.effect.guard = equal(system_.read(isr.gap), system_.program.variables[isr.gap].initial);
-    set(taken, isr.gap, isr.spacing);
   }
   enter(taken, source);
   if (const Expr refused = !taken.effect.guard; !refused.is_false()) {
@@ -154,6 +153,9 @@ Outcome Kernel::finish(const KernelState& state) const {
   } else {
     outcome.state.frames.pop_back();
     outcome.notices.push_back({Happening::Type::Leave, thread});
+    // Ticks can come within an ISR, so a spacing that began with it would bound nothing.
+    if (const auto [kind, isr] = system_.roles[thread]; kind == Role::Kind::Isr)
+      set(outcome, system_.isrs[isr].gap, system_.isrs[isr].spacing);
   }
   if (thread == system_.main) {
     outcome.fault = "returns without StartOS, so no task ever runs";

@@ -10,64 +10,116 @@ constexpr lts::Work first_turn = 1 << 23;
 /// A run of up to this many steps is shown as it is, without a search for a shorter one.
 constexpr std::uint64_t short_run = 60;
 
-/// Returns the sites that are still open.
-std::vector<Site> try_together(Workshop& shop, std::span<const Site> sites) {
-  std::map<std::pair<ThreadId, ThreadId>, std::vector<Site>> groups;
-  std::vector<Site> open;
-  for (const Site& site : sites) {
-    const bool is_apart = site.form == Site::Form::Wait || site.form == Site::Form::Property;
-    const bool is_whole = shop.subjects.system.on_request;
-    (is_apart ? open : groups[is_whole ? std::pair(none, none) : std::pair(site.thread, site.other)]).push_back(site);
+bool stands_apart(const Site& site) { return site.form == Site::Form::Wait || site.form == Site::Form::Property; }
+
+class Agenda {
+ public:
+  explicit Agenda(Workshop& shop) : shop_(shop), system_(shop.subjects.system) {}
+
+  void settle(std::span<const Site> sites, lts::Work most) {
+    std::map<std::pair<ThreadId, ThreadId>, std::vector<Site>> by_cone;
+    for (const Site& site : sites) {
+      if (!stands_apart(site))
+        by_cone[system_.on_request ? std::pair(none, none) : std::pair(site.thread, site.other)].push_back(site);
+    }
+    for (const auto& entry : by_cone)
+      try_together(entry.second, first_precision(shop_.subjects, entry.second), first_turn);
+    open_inquiries(sites);
+    for (lts::Work turn = first_turn; turn <= most && !inquiries_.empty(); turn *= 4) {
+      if (turn > first_turn)
+        try_runs(system_, shop_.subjects.monitors, turn / 256, shop_.guesser, shop_.ledger, shop_.budget);
+      for (auto inquiry = inquiries_.begin(); inquiry != inquiries_.end();) {
+        inquiry = give_turn(*inquiry, turn) ? inquiries_.erase(inquiry) : std::next(inquiry);
+      }
+    }
+    for (const Inquiry& inquiry : inquiries_) {
+      for (const Site& site : inquiry.sites()) {
+        shop_.ledger.give_up(site,
+                             "its abstraction grew past the limit of work without a proof or a run that fails it");
+      }
+    }
   }
-  for (const auto& entry : groups) {
-    const std::vector<Site>& group = entry.second;
-    const Precision precision = first_precision(shop.subjects, group);
+
+ private:
+  [[nodiscard]] bool holds(const Site& site) const { return shop_.ledger[site].verdict == lts::Verdict::Holds; }
+
+  /// One search, which proves those of the sites that do not fail in it.
+  void try_together(std::span<const Site> sites, const Precision& precision, lts::Work allowance) {
     std::vector<Site> proved;
-    shop.budget.attempt(first_turn, [&] {
-      Space space(shop.subjects, group, precision, shop.queries, shop.budget);
+    shop_.budget.attempt(allowance, [&] {
+      Space space(shop_.subjects, sites, precision, shop_.queries, shop_.budget);
       lts::Search search(space, {});
-      run_search(search, shop.budget);
-      for (std::size_t i = 0; i < group.size(); ++i) {
-        if (!space.failed()[i]) proved.push_back(group[i]);
+      run_search(search, shop_.budget);
+      for (std::size_t i = 0; i < sites.size(); ++i) {
+        if (!space.failed()[i]) proved.push_back(sites[i]);
       }
     });
-    std::ranges::sort(proved);
-    for (const Site& site : proved) shop.ledger.hold(site, "cegar");
-    if (!proved.empty()) shop.on_proof(proved, precision);
-    std::ranges::copy_if(group, std::back_inserter(open),
-                         [&](const Site& site) { return !std::ranges::binary_search(proved, site); });
+    for (const Site& site : proved) shop_.ledger.hold(site, "cegar");
+    if (!proved.empty()) shop_.on_proof(proved, precision);
   }
-  return open;
-}
+
+  /// The copies of one statement in one thread go together.
+  void open_inquiries(std::span<const Site> sites) {
+    std::map<std::pair<Site, program::Place>, std::vector<Site>> groups;
+    for (const Site& site : sites) {
+      if (holds(site)) continue;
+      const program::Place place =
+          site.form <= Site::Form::Reach ? system_.statement(site.thread, site.index).place : program::Place();
+      Site kind = site;
+      if (place.line != 0 && site.form != Site::Form::Reach)
+        kind.index = static_cast<std::uint32_t>(system_.statement(site.thread, site.index).hazard);
+      groups[{kind, place}].push_back(site);
+    }
+    for (auto& entry : groups) inquiries_.emplace_back(shop_, std::move(entry.second));
+  }
+
+  /// Returns whether the inquiry is over.
+  bool give_turn(Inquiry& inquiry, lts::Work turn) {
+    const std::span<const Site> sites = inquiry.sites();
+    const auto has_good_run = [&](const Site& site) {
+      const std::optional<Script>& run = shop_.ledger[site].script;
+      return run && (run->steps <= short_run || site.form == Site::Form::Reach || turn > 4 * first_turn);
+    };
+    // One race on a variable answers for all of them.
+    const bool is_race = sites.front().form == Site::Form::Race;
+    const auto is_held = [this](const Site& site) { return holds(site); };
+    if (std::ranges::all_of(sites, is_held) || (is_race && racing_.contains(sites.front().index))) return true;
+    lts::Work last_round = 0;
+    const bool is_over = std::ranges::any_of(sites, has_good_run) || shop_.budget.attempt(turn, [&] {
+      do last_round = shop_.budget.spent();
+      while (!inquiry.advance());
+    });
+    if (is_over && is_race && shop_.ledger[sites.front()].script) racing_.insert(sites.front().index);
+    if (is_over && shop_.ledger[sites.front()].engine == "cegar" && holds(sites.front())) {
+      share_proof(inquiry, shop_.budget.spent() - last_round);
+    }
+    if (!is_over) inquiry.lighten();
+    return is_over;
+  }
+
+  /// What proved one question often proves its neighbours.
+  void share_proof(const Inquiry& proved, lts::Work cost) {
+    const Site& first = proved.sites().front();
+    if (stands_apart(first) || proved.precision().tracked.empty()) return;
+    std::vector<Site> others;
+    for (const Inquiry& inquiry : inquiries_) {
+      std::ranges::copy_if(inquiry.sites(), std::back_inserter(others), [&](const Site& site) {
+        const Ledger::Entry& entry = shop_.ledger[site];
+        return !stands_apart(site) && site.thread == first.thread && site.other == first.other &&
+               entry.verdict == lts::Verdict::Unknown;
+      });
+    }
+    if (!others.empty()) try_together(others, proved.precision(), 3 * cost + first_turn / 64);
+  }
+
+  Workshop& shop_;
+  const System& system_;
+  std::list<Inquiry> inquiries_;
+  std::set<VariableId> racing_;
+};
 
 }  // namespace
 
-void settle(Workshop& shop, std::span<const Site> sites, lts::Work most) {
-  std::list<Inquiry> inquiries;
-  for (const Site& site : try_together(shop, sites)) inquiries.emplace_back(shop, site);
-  // One race on a variable answers for all of them.
-  std::set<VariableId> racing;
-  for (lts::Work turn = first_turn; turn <= most && !inquiries.empty(); turn *= 4) {
-    inquiries.remove_if([&](Inquiry& inquiry) {
-      const Site& site = inquiry.site();
-      const std::optional<Script>& known = shop.ledger[site].script;
-      const bool is_needless =
-          (site.form == Site::Form::Race && racing.contains(site.index)) ||
-          (known && (known->steps <= short_run || turn > first_turn || site.form == Site::Form::Reach));
-      const bool is_over = is_needless || shop.budget.attempt(turn, [&] {
-        while (!inquiry.advance()) continue;
-      });
-      if (site.form == Site::Form::Race && shop.ledger[site].script) racing.insert(site.index);
-      if (!is_over) inquiry.lighten();
-      return is_over;
-    });
-    if (inquiries.empty() || turn * 4 > most) break;
-    try_runs(shop.subjects.system, shop.subjects.monitors, turn / 32, shop.guesser, shop.ledger, shop.budget);
-  }
-  for (const Inquiry& inquiry : inquiries) {
-    shop.ledger.give_up(inquiry.site(),
-                        "its abstraction grew past the limit of work without a proof or a run that fails it");
-  }
-}
+void settle(Workshop& shop, std::span<const Site> sites, lts::Work most) { Agenda(shop).settle(sites, most); }
 
 }  // namespace proviso::osek

@@ -24,10 +24,16 @@ struct Counterexample {
   std::vector<Effect> effects;
   /// By action of the path: its first stride.
   std::vector<std::size_t> starts;
+  /// What loosened() has made free.
+  std::set<VariableId> freed;
 
-  /// Without `clocks`, what depends on the number of ticks is taken to be possible.
-  [[nodiscard]] program::PathAnswer ask(const System& system, bool clocks, solver::Queries& queries,
-                                        lts::Budget& budget) const;
+  [[nodiscard]] program::PathAnswer ask(const System& system, solver::Queries& queries, lts::Budget& budget) const;
+  /// The same path, on which each read of a free variable gives any value. With a precision, so does each
+  /// assignment that it blurs.
+  [[nodiscard]] Counterexample loosened(const std::function<bool(VariableId)>& is_free,
+                                        const Precision* precision = nullptr) const;
+  /// The same path, on which all that depends on the number of ticks is possible.
+  [[nodiscard]] Counterexample untimed(const System& system) const;
   [[nodiscard]] bool reads_clock(const System& system, std::size_t stride) const;
 };
 

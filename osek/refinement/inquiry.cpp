@@ -20,8 +20,16 @@ Precision first_precision(const Subjects& subjects, std::span<const Site> sites)
   return precision;
 }
 
-Inquiry::Inquiry(Workshop& shop, const Site& site)
-    : shop_(shop), system_(shop.subjects.system), site_(site), precision_(first_precision(shop.subjects, {&site, 1})) {}
+Inquiry::Inquiry(Workshop& shop, std::vector<Site> sites)
+    : shop_(shop),
+      system_(shop.subjects.system),
+      sites_(std::move(sites)),
+      site_(sites_.front()),
+      precision_(first_precision(shop.subjects, sites_)) {}
+
+void Inquiry::hold(const std::string& engine) {
+  for (const Site& site : sites_) shop_.ledger.hold(site, engine);
+}
 
 bool Inquiry::advance() {
   constexpr std::size_t first_patience = 8;
@@ -32,9 +40,9 @@ bool Inquiry::advance() {
     return ask_for_invariants();
   }
   const Precision precision = precision_;  // The space must not see it change.
-  Space space(shop_.subjects, {&site_, 1}, precision, shop_.queries, shop_.budget, is_wait);
+  Space space(shop_.subjects, sites_, precision, shop_.queries, shop_.budget, is_wait);
   const auto count_values = [&] {
-    for (const auto& entry : precision.setbacks) value_counts_[entry.first] = space.data().value_count(entry.first);
+    for (const auto& entry : precision.setbacks) value_counts_[entry.first] = space.values().count(entry.first);
   };
   try {
     const bool is_over = is_wait ? search_for_waking(space) : search_for_failure(space);
@@ -49,7 +57,7 @@ bool Inquiry::advance() {
 void Inquiry::lighten() {
   for (const auto& [id, count] : value_counts_) {
     const bool is_first_try = precision_.setbacks[id] == 0;
-    if (count > few_values && is_first_try && id < system_.first_kernel_variable) ++precision_.setbacks[id];
+    if (count > Precision::few_values && is_first_try && id < system_.first_kernel_variable) ++precision_.setbacks[id];
   }
 }
 
@@ -57,8 +65,8 @@ bool Inquiry::search_for_failure(Space& space) {
   lts::Search search(space, {.error = true});
   run_search(search, shop_.budget);
   if (!search.error()) {
-    shop_.ledger.hold(site_, "cegar");
-    shop_.on_proof({&site_, 1}, precision_);
+    hold("cegar");
+    shop_.on_proof(sites_, precision_);
     return true;
   }
   lts::Path path = search.path_to(search.error()->source);
@@ -66,21 +74,51 @@ bool Inquiry::search_for_failure(Space& space) {
   return examine(space, Counterexample(system_, space, path)) != Finding::Refined;
 }
 
-Inquiry::Finding Inquiry::stuck(std::string reason) {
-  shop_.ledger.give_up(site_, std::move(reason));
+Inquiry::Finding Inquiry::stuck(const std::string& reason) {
+  for (const Site& site : sites_) shop_.ledger.give_up(site, reason);
   return Finding::Stuck;
 }
 
-Inquiry::Finding Inquiry::learn(const Space& space, const Counterexample& path, const program::PathAnswer& answer) {
+bool Inquiry::learn(const Space& space, const Counterexample& path, const program::PathAnswer& answer) {
   constexpr std::size_t rounds_for_a_setback = 8;
   const std::size_t lemmas = precision_.lemmas.size();
+  if (answer.is_feasible != false || !learn_from_clash(system_, path, answer, space.values(), precision_)) return false;
   const auto is_set_back = [this](VariableId id) { return precision_.setbacks[id] != 0; };
-  if (!learn_from_clash(system_, path, answer, space.data(), precision_)) {
-    return stuck("a false alarm remains that no refinement rules out");
-  }
   if (precision_.lemmas.size() > lemmas) ++data_rounds_;
-  if (std::ranges::any_of(space.data().overflowed(), is_set_back)) data_rounds_ += rounds_for_a_setback;
-  return Finding::Refined;
+  if (std::ranges::any_of(space.values().overflowed(), is_set_back)) data_rounds_ += rounds_for_a_setback;
+  return true;
+}
+
+program::PathAnswer Inquiry::ask(const Counterexample& path) { return path.ask(system_, shop_.queries, shop_.budget); }
+
+/// A path is often infeasible for many reasons, and most of them are accidents of the initial values. The reason that
+/// needs the fewest new variables of other threads and of the kernel is the most general, and the cheapest to follow.
+Inquiry::Finding Inquiry::refute(const Space& space, const Counterexample& path, const program::PathAnswer& answer) {
+  constexpr std::size_t most_tries = 12;
+  Counterexample best = path;
+  program::PathAnswer reason = answer;
+  for (std::set<VariableId> tried; tried.size() < most_tries;) {
+    const std::set<VariableId> behind = variables_behind(best, reason.clash);
+    const auto next = std::find_if(behind.rbegin(), behind.rend(),
+                                   [&](VariableId id) { return is_foreign(id) && !tried.contains(id); });
+    if (next == behind.rend()) break;
+    tried.insert(*next);
+    Counterexample loose = best.loosened([&](VariableId id) { return id == *next; });
+    if (program::PathAnswer other = ask(loose); other.is_feasible == false) {
+      best = std::move(loose);
+      reason = std::move(other);
+    }
+  }
+  if (learn(space, best, reason) || learn(space, path, answer) || take_in_guesses(path, true)) return Finding::Refined;
+  return stuck("a false alarm remains that no refinement rules out");
+}
+
+bool Inquiry::is_foreign(VariableId id) const {
+  return system_.program.variables[id].storage != program::Storage::Local && !precision_.tracked.contains(id);
+}
+
+bool Inquiry::take_in_all(const std::set<ThreadId>& threads) {
+  return std::ranges::count_if(threads, [this](ThreadId thread) { return precision_.take_in(thread); }) != 0;
 }
 
 bool Inquiry::take_in_guesses(const Counterexample& path, bool ticks_too) {
@@ -96,11 +134,20 @@ bool Inquiry::take_in_guesses(const Counterexample& path, bool ticks_too) {
 
 Inquiry::Finding Inquiry::examine(const Space& space, const Counterexample& path) {
   ++shop_.report.refinements;
-  const program::PathAnswer timed = path.ask(system_, true, shop_.queries, shop_.budget);
+  if (!path.strides.empty()) {
+    const Move& last = *path.strides.back().move;
+    if (last.site != none) site_ = sites_[last.site];
+    // A failure that is itself a guess is not worth a look.
+    if (take_in_all({last.guessed.begin(), last.guessed.end()})) return Finding::Refined;
+  }
+  const Counterexample local = path.loosened([this](VariableId id) { return is_foreign(id); }, &precision_);
+  if (learn(space, local, ask(local))) return Finding::Refined;
+  const program::PathAnswer timed = ask(path);
   const auto reads_clock = [&](std::size_t stride) { return path.reads_clock(system_, stride); };
   const bool is_mistimed = std::ranges::any_of(timed.clash, reads_clock);
-  const program::PathAnswer answer = is_mistimed ? path.ask(system_, false, shop_.queries, shop_.budget) : timed;
-  if (answer.is_feasible == false) return learn(space, path, answer);
+  const Counterexample untimed = is_mistimed ? path.untimed(system_) : path;
+  const program::PathAnswer answer = is_mistimed ? ask(untimed) : timed;
+  if (answer.is_feasible == false) return refute(space, untimed, answer);
   if (take_in_guesses(path, false)) return Finding::Refined;
 
   obstacle_.reset();
@@ -119,11 +166,8 @@ Inquiry::Finding Inquiry::examine(const Space& space, const Counterexample& path
                                                        : precision_.take_in(obstacle_->thread))) {
     return Finding::Refined;
   }
-  const auto take_in_all = [this](const std::set<ThreadId>& threads) {
-    return std::ranges::count_if(threads, [this](ThreadId thread) { return precision_.take_in(thread); }) != 0;
-  };
   if (take_in_all(meddlers_) || take_in_guesses(path, true)) return Finding::Refined;
-  if (is_mistimed) return learn(space, path, timed);
+  if (is_mistimed) return refute(space, path, timed);
   if (take_in_all(strangers_)) return Finding::Refined;
   return stuck(answer.is_feasible ? "a path to it is feasible, but no run of the application was found that takes it"
                                   : "Z3 cannot tell whether a path to it is feasible");

@@ -16,10 +16,11 @@ struct Workshop {
   std::function<void(std::span<const Site>, const Precision&)> on_proof;
 };
 
-/// Counterexample-guided abstraction refinement, with the kernel in the loop, for one site.
+/// Counterexample-guided abstraction refinement, with the kernel in the loop, for the sites of one question
+/// in one thread. One that fails answers for all.
 class Inquiry {
  public:
-  Inquiry(Workshop& shop, const Site& site);
+  Inquiry(Workshop& shop, std::vector<Site> sites);
 
   /// One round: abstract, search, and then settle the site or refine. Returns whether the inquiry is over. If the
   /// budget unwinds it, the round can be begun again.
@@ -28,10 +29,10 @@ class Inquiry {
   /// After a round that was too large: follows fewer values, if there are such.
   void lighten();
 
-  [[nodiscard]] const Site& site() const { return site_; }
+  [[nodiscard]] std::span<const Site> sites() const { return sites_; }
+  [[nodiscard]] const Precision& precision() const { return precision_; }
 
  private:
-  static constexpr std::size_t few_values = 8;
   /// How the look at a path of the abstraction ends.
   enum class Finding : std::uint8_t { Real, Refined, Stuck };
 
@@ -42,14 +43,22 @@ class Inquiry {
   [[nodiscard]] Finding make_sure(const Space& space, const lts::Path& path, std::size_t first_waking);
 
   [[nodiscard]] Finding examine(const Space& space, const Counterexample& path);
-  [[nodiscard]] Finding learn(const Space& space, const Counterexample& path, const program::PathAnswer& answer);
+  [[nodiscard]] program::PathAnswer ask(const Counterexample& path);
+  [[nodiscard]] Finding refute(const Space& space, const Counterexample& path, const program::PathAnswer& answer);
+  [[nodiscard]] bool learn(const Space& space, const Counterexample& path, const program::PathAnswer& answer);
+  /// It outlives its thread's run, and is not tracked.
+  [[nodiscard]] bool is_foreign(VariableId id) const;
+  [[nodiscard]] bool take_in_all(const std::set<ThreadId>& threads);
   [[nodiscard]] bool take_in_guesses(const Counterexample& path, bool ticks_too);
   [[nodiscard]] std::optional<Finding> replay(const Space& space, const Counterexample& path,
                                               const program::PathAnswer& answer, Guide::Timing timing);
-  [[nodiscard]] Finding stuck(std::string reason);
+  void hold(const std::string& engine);
+  [[nodiscard]] Finding stuck(const std::string& reason);
 
   Workshop& shop_;
   const System& system_;
+  std::vector<Site> sites_;
+  /// The one that the last path led to.
   Site site_;
   Precision precision_;
   /// Rounds that added lemmas since the solver was last asked for invariants.

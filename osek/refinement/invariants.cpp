@@ -92,9 +92,10 @@ bool Inquiry::ask_for_invariants() {
   control.lemmas.clear();
   track_conditions(shop_.subjects, control);
   const solver::Effort effort = times_asked_++ < 2 ? solver::Effort::Brief : solver::Effort::Full;
-  std::erase_if(control.setbacks,
-                [this](const auto& entry) { return entry.second != 0 || value_counts_[entry.first] > few_values; });
-  Space space(shop_.subjects, {&site_, 1}, control, shop_.queries, shop_.budget);
+  std::erase_if(control.setbacks, [this](const auto& entry) {
+    return entry.second != 0 || value_counts_[entry.first] > Precision::few_values;
+  });
+  Space space(shop_.subjects, sites_, control, shop_.queries, shop_.budget);
   lts::Search search(space, {.graph = true});
   if (!shop_.budget.attempt(search_work, [&] { run_search(search, shop_.budget); })) return false;
   if (search.progress().states > most_states) return false;
@@ -111,7 +112,7 @@ bool Inquiry::ask_for_invariants() {
   const solver::Reachability answer = shop_.queries.reach(automaton, effort);
   ++shop_.report.statistics.reachability_queries;
   if (answer.invariants) {
-    shop_.ledger.hold(site_, "smt");
+    hold("smt");
     return true;
   }
   if (!answer.run) {

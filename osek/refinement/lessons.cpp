@@ -61,6 +61,22 @@ class LemmaMaker {
   std::set<std::size_t> ghosts_used_;
 };
 
+bool intervals_refute(const System& system, const Counterexample& path, std::span<const std::size_t> strides) {
+  program::Intervals known;
+  for (const VariableId id : variables_behind(path, strides))
+    known.ranges[id] = known.of(system.program.variables[id].initial);
+  for (std::size_t step = 0; step <= strides.back(); ++step) {
+    const Effect& effect = path.effects[step];
+    for (const VariableId chosen : effect.chosen) known.ranges[chosen] = system.ranges.values[chosen];
+    if (std::ranges::binary_search(strides, step) && !known.assume(effect.guard)) return true;
+    std::vector<Range> results;
+    results.reserve(effect.updates.size());
+    for (const program::Update& update : effect.updates) results.push_back(known.of(update.value));
+    for (std::size_t i = 0; i < results.size(); ++i) known.ranges[effect.updates[i].variable] = results[i];
+  }
+  return false;
+}
+
 }  // namespace
 
 std::set<VariableId> variables_behind(const Counterexample& path, std::span<const std::size_t> strides) {
@@ -81,30 +97,38 @@ std::set<VariableId> variables_behind(const Counterexample& path, std::span<cons
     if (std::ranges::binary_search(strides, step)) need(effect.guard);
     for (const VariableId chosen : effect.chosen) live.erase(chosen);
   }
+  std::erase_if(all, [&](VariableId id) { return path.freed.contains(id); });
   return all;
 }
 
 bool learn_from_clash(const System& system, const Counterexample& path, const program::PathAnswer& answer,
-                      const Data& data, Precision& precision) {
+                      const Values& values, Precision& precision) {
   constexpr std::size_t most_lemmas = 40, most_bounds = 6;
   const std::set<VariableId> variables = variables_behind(path, answer.clash);
   const std::size_t tracked = precision.tracked.size(), lemmas = precision.lemmas.size();
-  bool has_new_values = false, has_setback = false, has_arrays = false;
+  precision.tracked.insert(variables.begin(), variables.end());
+  // The kernel's variables are followed in any case, since their lemmas are seldom inductive.
+  const auto is_small = [&](VariableId id) {
+    return id >= system.first_kernel_variable || system.ranges.values[id].size() <= Precision::few_values;
+  };
+  const bool is_plain = answer.is_plain || intervals_refute(system, path, answer.clash);
+  bool has_new_values = false, has_setback = false, has_exact = false;
   for (const VariableId id : variables) {
-    precision.tracked.insert(id);
-    has_arrays = has_arrays || system.read(id).type().is_array();
-    if (system.read(id).type().is_array()) continue;
-    // The kernel's variables are followed by value in any case, since their lemmas are seldom inductive.
-    if (answer.is_plain || id >= system.first_kernel_variable)
-      has_new_values = precision.follow_values(id) || has_new_values;
+    if (is_plain || is_small(id)) has_new_values = precision.follow_values(system, id) || has_new_values;
   }
-  if (has_new_values && answer.is_plain && !has_arrays) return true;
+  if (has_new_values) return true;
 
-  for (const VariableId id : answer.is_plain && !has_new_values ? variables : std::set<VariableId>()) {
+  for (const VariableId id : is_plain ? variables : std::set<VariableId>()) {
     if (!precision.setbacks.contains(id) || precision.setbacks[id] >= Precision::most_setbacks) continue;
-    if (!data.overflowed().contains(id) && precision.value_limit(system, id) != 0) continue;
+    if (!values.overflowed().contains(id) && values.follows(id)) continue;
     ++precision.setbacks[id];
     has_setback = true;
+  }
+  for (const Effect& effect : path.effects) {
+    for (const program::Update& update : effect.updates) {
+      if (variables.contains(update.variable) && precision.is_blurred(update))
+        has_exact = precision.exact.insert(update.variable).second;
+    }
   }
   LemmaMaker maker(system, path, precision);
   maker.go_back(answer.clash, has_setback ? most_bounds : most_lemmas);
@@ -121,7 +145,7 @@ bool learn_from_clash(const System& system, const Counterexample& path, const pr
     seen.insert({path.strides[step].move->thread, path.strides[step].statement});
     maker.go_back(stride, most_bounds, true);
   }
-  return has_new_values || has_setback || precision.lemmas.size() > lemmas || precision.tracked.size() > tracked;
+  return has_setback || has_exact || precision.lemmas.size() > lemmas || precision.tracked.size() > tracked;
 }
 
 }  // namespace proviso::osek

@@ -112,8 +112,8 @@ class WakingGame {
 /// The game needs a cone that nothing outside touches or starves.
 bool Inquiry::take_in_for_waiting(const Slice& slice) {
   const System::TaskFacts& task = system_.task_of(site_.thread);
-  bool has_grown = precision_.follow_values(task.events);
-  has_grown = precision_.follow_values(task.awaited) || has_grown;
+  bool has_grown = precision_.follow_values(system_, task.events);
+  has_grown = precision_.follow_values(system_, task.awaited) || has_grown;
   for (const Line& line : slice.stand_ins()) has_grown = precision_.take_in(line.thread) || has_grown;
   Rank lowest = none;
   for (const System::TaskFacts& other : system_.tasks) {
@@ -144,7 +144,7 @@ bool Inquiry::search_for_waking(Space& space) {
   }
   const auto doubtful = game.first_lost(false);
   if (!doubtful) {
-    shop_.ledger.hold(site_, "cegar");
+    hold("cegar");
     return true;
   }
   lts::Path path = search.path_to(*doubtful);
@@ -159,15 +159,15 @@ Inquiry::Finding Inquiry::make_sure(const Space& space, const lts::Path& path, s
   constexpr std::size_t most_samples = 6;
   ++shop_.report.refinements;
   const Counterexample whole(system_, space, path);
-  const program::PathAnswer answer = whole.ask(system_, true, shop_.queries, shop_.budget);
-  if (answer.is_feasible == false) return learn(space, whole, answer);
+  const program::PathAnswer answer = ask(whole);
+  if (answer.is_feasible == false) return refute(space, whole, answer);
   bool has_grown = take_in_guesses(whole, true);
   std::vector<std::size_t> waking;
   for (std::size_t stride = whole.starts[first_waking]; stride < whole.strides.size(); ++stride)
     waking.push_back(stride);
   const std::set<VariableId> variables = variables_behind(whole, waking);
   for (const VariableId id : variables) {
-    if (!system_.read(id).type().is_array()) has_grown = precision_.follow_values(id) || has_grown;
+    has_grown = precision_.follow_values(system_, id) || has_grown;
   }
   for (std::size_t stride = 0; stride < whole.strides.size(); ++stride) {
     const std::vector<VariableId>& chosen = whole.effects[stride].chosen;
@@ -182,7 +182,7 @@ Inquiry::Finding Inquiry::make_sure(const Space& space, const lts::Path& path, s
   }
   for (const VariableId id : has_grown ? std::set<VariableId>() : variables) {
     if (!precision_.setbacks.contains(id) || precision_.setbacks[id] >= Precision::most_setbacks) continue;
-    if (!space.data().overflowed().contains(id) && precision_.value_limit(system_, id) != 0) continue;
+    if (!space.values().overflowed().contains(id) && precision_.value_limit(system_, id) != 0) continue;
     precision_.setbacks[id] = precision_.setbacks[id] / 4 * 4 + 4;
     has_grown = true;
   }

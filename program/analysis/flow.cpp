@@ -40,6 +40,25 @@ void Flow::find_live_variables(std::span<const Variable> variables) {
   }
 }
 
+Copies Flow::fresh_copies(LocationId location) const {
+  constexpr int furthest = 10;
+  Copies copies;
+  std::vector<VariableId> changed;
+  for (int back = 0; back < furthest && location != 0 && into(location).size() == 1; ++back) {
+    const Statement& earlier = thread_->statements()[into(location).front()];
+    if (earlier.kind == Statement::Kind::Call) break;
+    const Expr& value = earlier.value;
+    if (earlier.kind == Statement::Kind::Assign && value.op() == lts::guarded::Op::Variable &&
+        value.type().is_integer() &&
+        std::ranges::count(changed, earlier.variable) + std::ranges::count(changed, value.id()) == 0) {
+      copies.emplace_back(earlier.variable, value.id());
+    }
+    changed.insert(changed.end(), earlier.writes().begin(), earlier.writes().end());
+    location = earlier.source;
+  }
+  return copies;
+}
+
 void Flow::find_loops() {
   const LocationId count = thread_->location_count();
   const lts::Buckets<lts::Edge> edges(count, [&](const auto& put) {

@@ -4,6 +4,9 @@
 
 namespace proviso::program {
 
+/// Each pair is a variable, and the one of which it is a copy.
+using Copies = std::vector<std::pair<VariableId, VariableId>>;
+
 /// What the shape of one thread shows: live variables, loops, and which branches decide whether a location is passed.
 class Flow {
  public:
@@ -15,6 +18,10 @@ class Flow {
   [[nodiscard]] const std::vector<VariableId>& reads(StatementId statement) const { return reads_[statement]; }
   /// The Locals that may still be read. Sorted.
   [[nodiscard]] const std::vector<VariableId>& live(LocationId location) const { return live_[location]; }
+
+  /// The copies of integers that were made just before on the only way here, with no Call since, and with neither
+  /// variable written by this thread since.
+  [[nodiscard]] Copies fresh_copies(LocationId location) const;
 
   [[nodiscard]] bool is_loop_head(LocationId location) const { return is_loop_head_[location]; }
   /// A dead end, or the first location of a loop that has no way out. For joins it counts as a branch to the exit.

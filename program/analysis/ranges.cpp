@@ -246,25 +246,13 @@ class RangeFinder {
   bool assume(const Statement& statement, Intervals& intervals) const {
     if (statement.condition.is_true()) return true;
     if (!intervals.assume(statement.condition)) return false;
-    constexpr int furthest = 6;
-    const Flow& flow = flows_[thread_];
-    std::vector<VariableId> changed;
-    LocationId location = statement.source;
-    for (int back = 0; back < furthest && location != 0 && flow.into(location).size() == 1; ++back) {
-      const Statement& earlier = program_.threads[thread_].statements()[flow.into(location).front()];
-      location = earlier.source;
-      const auto is_unchanged = [&](VariableId id) { return std::ranges::count(changed, id) == 0; };
-      if (earlier.kind == Statement::Kind::Assign && earlier.value.op() == Op::Variable &&
-          earlier.value.type().is_integer() && is_unchanged(earlier.variable) && is_unchanged(earlier.value.id())) {
-        const Expr &copy = program_.variables[earlier.variable].read, &original = earlier.value;
-        if (!intervals.restrict(original, intervals.of(copy)) || !intervals.restrict(copy, intervals.of(original))) {
-          return false;
-        }
-      }
-      changed.insert(changed.end(), earlier.writes().begin(), earlier.writes().end());
-      for (const VariableId id : flow.reads(program_.threads[thread_].id_of(earlier))) {
-        if (program_.variables[id].storage == Storage::Shared) changed.push_back(id);
-      }
+    // A shared variable may have been written since. Its interval then says nothing, and the next read widens it.
+    const auto tell = [&](const Variable& from, const Variable& to) {
+      if (from.storage != Storage::Shared) std::ignore = intervals.restrict(to.read, intervals.of(from.read));
+    };
+    for (const auto& [copy, original] : flows_[thread_].fresh_copies(statement.source)) {
+      tell(program_.variables[copy], program_.variables[original]);
+      tell(program_.variables[original], program_.variables[copy]);
     }
     return true;
   }

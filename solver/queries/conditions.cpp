@@ -53,10 +53,10 @@ Solution Queries::decide(const Expr& condition, Purpose purpose, bool wants_valu
     });
     assertions.push_back(translation.term(condition, terms));
     // An abstraction asks thousands of easy questions, for which a fresh solver would cost most of the time.
-    const Decision decision =
-        wants_values && purpose == Purpose::Guard
-            ? dispatcher.decide_after(dispatcher.context().bool_val(true), z3::mk_and(assertions), purpose)
-            : dispatcher.decide(assertions, purpose);
+    const Decision decision = wants_values && purpose == Purpose::Guard
+                                  ? dispatcher.decide_after(dispatcher.context().bool_val(true), z3::mk_and(assertions),
+                                                            purpose, Effort::Brief)
+                                  : dispatcher.decide(assertions, purpose);
     Solution found{is_sat(decision.answer)};
     if (wants_values && decision.answer == Answer::Sat) {
       for (const Expr& variable : variables) {

@@ -71,13 +71,13 @@ Decision Dispatcher::decide(const z3::expr_vector& assertions, Purpose purpose) 
   });
 }
 
-Decision Dispatcher::decide_after(const z3::expr& base, const z3::expr& more, Purpose purpose) {
+Decision Dispatcher::decide_after(const z3::expr& base, const z3::expr& more, Purpose purpose, Effort effort) {
   return remembered(base && more, purpose, [&] {
     Decision decision = incrementally(base, more);
     z3::expr_vector assertions(context_);
     assertions.push_back(base);
     assertions.push_back(more);
-    return decision.answer != Answer::Unknown ? decision : through_policy(assertions, purpose);
+    return decision.answer != Answer::Unknown ? decision : through_policy(assertions, purpose, effort);
   });
 }
 
@@ -107,10 +107,11 @@ Decision Dispatcher::incrementally(const z3::expr& base, const z3::expr& more) {
   return decision;
 }
 
-Decision Dispatcher::through_policy(const z3::expr_vector& assertions, Purpose purpose) {
+Decision Dispatcher::through_policy(const z3::expr_vector& assertions, Purpose purpose, Effort effort) {
   ++counts_.policy[static_cast<std::size_t>(purpose)];
   const Policy& policy = options_.policy != nullptr ? *options_.policy : Policy::builtin();
-  return solver::decide(assertions, policy, limits_, {.max_work = formula_work});
+  return solver::decide(assertions, policy, limits_,
+                        {.max_work = effort == Effort::Full ? formula_work : formula_work / 16});
 }
 
 Decision Dispatcher::solve_horn(const z3::expr_vector& clauses, std::uint32_t work, Purpose purpose) {

@@ -24,7 +24,8 @@ class Dispatcher {
   [[nodiscard]] Decision decide(const z3::expr_vector& assertions, Purpose purpose);
 
   /// For a series of formulas with the same `base`, which stays in the incremental solver.
-  [[nodiscard]] Decision decide_after(const z3::expr& base, const z3::expr& more, Purpose purpose);
+  [[nodiscard]] Decision decide_after(const z3::expr& base, const z3::expr& more, Purpose purpose,
+                                      Effort effort = Effort::Full);
 
   /// Gives Horn clauses to Spacer. `sat` comes with a model of the predicates, which nothing has checked.
   [[nodiscard]] Decision solve_horn(const z3::expr_vector& clauses, std::uint32_t work, Purpose purpose);
@@ -33,7 +34,8 @@ class Dispatcher {
   template <class Solve>
   [[nodiscard]] Decision remembered(const z3::expr& formula, Purpose purpose, const Solve& solve);
   [[nodiscard]] Decision incrementally(const z3::expr& base, const z3::expr& more);
-  [[nodiscard]] Decision through_policy(const z3::expr_vector& assertions, Purpose purpose);
+  [[nodiscard]] Decision through_policy(const z3::expr_vector& assertions, Purpose purpose,
+                                        Effort effort = Effort::Full);
   [[nodiscard]] Decision checked(z3::solver& solver);
   void dump(const z3::expr& formula, Purpose purpose, Answer answer, bool is_horn);
 

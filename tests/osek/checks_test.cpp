@@ -166,7 +166,7 @@ TEST(Checks, TheAbstractionIsANetworkThatTheOtherEnginesProve) {
   ASSERT_EQ(report.checks.size(), 1);
   EXPECT_EQ(report.checks.front().engine, "ag");
   ASSERT_TRUE(report.checks.front().proof);
-  EXPECT_EQ(std::ranges::count(*report.checks.front().proof, lts::Lemma::Kind::Assumption, &lts::Lemma::kind), 1);
+  EXPECT_EQ(std::ranges::count(*report.checks.front().proof, lts::Lemma::Kind::Assumption, &lts::Lemma::kind), 2);
 
   lts::Network network = proviso::testing::network_of(report.fsp);
   const agreason::VerifyOptions plain{.engine = agreason::EngineChoice::Explicit, .only = {lts::CheckKind::Safety}};
