@@ -1,6 +1,7 @@
 #include "osek/assumptions.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -24,8 +25,8 @@ void add_stated_timing(const System& system, std::vector<std::string>& list) {
   }
   for (const System::TaskFacts& task : system.tasks) {
     if (task.due == none) continue;
-    list.push_back(fmt::format("{} ends before {} ticks of {} have followed its activation", system.name(task.thread),
-                               task.deadline, system.name(Subject::Counter, task.counter)));
+    list.push_back(fmt::format("task {} ends before {} ticks of {} have followed its activation",
+                               system.name(task.thread), task.deadline, system.name(Subject::Counter, task.counter)));
   }
 }
 
@@ -100,8 +101,12 @@ std::vector<std::string> kernel_assumptions(const Subjects& subjects, bool check
   list.insert(list.end(), choices.begin(), choices.end());
   if (checks_waiting) {
     list.emplace_back(
-        "for waiting tasks: a loop ends if its own code changes what its way out tests and no other thread "
-        "does, and a loop that waits for events and clears them does block");
+        "for waiting tasks, a loop ends if each round changes a variable of its own and tests it on a way "
+        "out; and a loop that waits for events and clears them does block");
+  }
+  for (std::string& sentence : list) {
+    sentence.front() = static_cast<char>(std::toupper(sentence.front()));
+    sentence += '.';
   }
   return list;
 }

@@ -45,6 +45,43 @@ Counterexample Counterexample::loosened(const std::function<bool(VariableId)>& i
   return loose;
 }
 
+Counterexample Counterexample::sliced(const System& system, bool control) const {
+  Counterexample slice = *this;
+  std::set<VariableId> live;
+  std::map<std::pair<ThreadId, LocationId>, std::vector<StatementId>> regions;
+  const auto decides = [&](const Stride& stride) {
+    if (!control || stride.statement == none) return false;
+    const ThreadId thread = stride.move->thread;
+    const Statement& branch = system.statement(thread, stride.statement);
+    if (branch.kind != Statement::Kind::Branch) return false;
+    const auto [region, is_new] = regions.try_emplace({thread, branch.source});
+    if (is_new) region->second = system.flows[thread].region(branch.source);
+    return std::ranges::any_of(region->second, [&](StatementId id) {
+      return (thread == strides.back().move->thread && id == strides.back().statement) ||
+             std::ranges::any_of(system.statement(thread, id).writes(),
+                                 [&](VariableId written) { return live.contains(written); });
+    });
+  };
+  for (std::size_t stride = effects.size(); stride-- > 0;) {
+    Effect& effect = slice.effects[stride];
+    std::vector<VariableId> needed;
+    const auto need = [&](const Expr& expression) {
+      std::ranges::copy(variables_of(expression), std::back_inserter(needed));
+    };
+    const auto is_live = [&](VariableId id) { return live.contains(id); };
+    const bool stays = effect.guard.is_true() || stride + 1 == effects.size() ||
+                       std::ranges::any_of(variables_of(effect.guard), is_live) || decides(strides[stride]);
+    if (!stays || reads_clock(system, stride)) effect.guard = {};
+    need(effect.guard);
+    for (const program::Update& update : effect.updates) {
+      if (live.erase(update.variable) != 0) need(update.value);
+    }
+    live.insert(needed.begin(), needed.end());
+    for (const VariableId chosen : effect.chosen) live.erase(chosen);
+  }
+  return slice;
+}
+
 Counterexample Counterexample::untimed(const System& system) const {
   Counterexample loose = *this;
   for (std::size_t stride = 0; stride < effects.size(); ++stride) {

@@ -30,8 +30,12 @@ struct Counterexample {
   [[nodiscard]] program::PathAnswer ask(const System& system, solver::Queries& queries, lts::Budget& budget) const;
   /// The same path, on which each read of a free variable gives any value. With a precision, so does each
   /// assignment that it blurs.
-  [[nodiscard]] Counterexample loosened(const std::function<bool(VariableId)>& is_free,
-                                        const Precision* precision = nullptr) const;
+  [[nodiscard]] Counterexample loosened(
+      const std::function<bool(VariableId)>& is_free,
+      const Precision* precision = nullptr) const;  /// The same path with only the guards that read what its last move
+                                                    /// depends on; with `control`, also those that decide
+  /// whether that is written, or whether the last move is come to. This is Jhala and Majumdar's path slicing.
+  [[nodiscard]] Counterexample sliced(const System& system, bool control) const;
   /// The same path, on which all that depends on the number of ticks is possible.
   [[nodiscard]] Counterexample untimed(const System& system) const;
   [[nodiscard]] bool reads_clock(const System& system, std::size_t stride) const;

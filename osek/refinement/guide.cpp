@@ -89,6 +89,10 @@ bool Guide::step_freely() {
   } else if (std::ranges::any_of(statement->writes(), [this](VariableId id) { return slice_.is_relevant(id); })) {
     meddlers_.insert(thread);
   }
+  if (slice_.stand_ins().contains(line)) {
+    is_faithful_ = false;
+    if (!system_.is(thread, Role::Kind::Tick)) meddlers_.insert(thread);
+  }
   if (statement->target <= statement->source) {
     if (last_loop_ == line && !has_changed_) effort_ += idle_round_effort;
     if (system_.flows[thread].is_endless(statement->target)) effort_ += kernel_effort;

@@ -50,23 +50,34 @@ void add_loops(const Subjects& subjects, ThreadId thread, Hogs& hogs) {
     const auto is_alive = [&](const Statement& statement) { return system.fact(thread, statement).is_alive; };
     if (!flow.is_loop_head(head) || std::ranges::none_of(code.from(head), is_alive)) continue;
     const std::set<LocationId> body = body_of(code, flow, head);
-    // A way out counts if the loop itself changes what it tests, and nothing else does.
-    std::set<VariableId> written;
-    std::vector<StatementId> ways_out;
+    std::set<LocationId> ways_out;
     std::set<Service> called;
+    std::vector<const Statement*> statements;
     for (const LocationId location : body) {
       for (const Statement& statement : code.from(location)) {
         if (!is_alive(statement)) continue;
-        written.insert(statement.writes().begin(), statement.writes().end());
+        statements.push_back(&statement);
         if (statement.kind == Statement::Kind::Call) called.insert(service_of(statement));
-        if (!body.contains(statement.target)) ways_out.push_back(code.id_of(statement));
+        if (!body.contains(statement.target)) ways_out.insert(location);
       }
     }
-    const auto is_its_own = [&](StatementId id) {
-      return std::ranges::none_of(flow.reads(id), [&](VariableId read) { return foreign.contains(read); }) &&
-             std::ranges::any_of(flow.reads(id), [&](VariableId read) { return written.contains(read); });
+    // It is taken to end if each round changes a variable of its own, and tests that on a way out.
+    const auto is_in_each_round = [&](LocationId location) {
+      return std::ranges::all_of(flow.controllers(location), [&](LocationId branch) {
+        return !body.contains(branch) || ways_out.contains(branch);
+      });
     };
-    if (!ways_out.empty() && std::ranges::all_of(ways_out, is_its_own)) continue;
+    std::set<VariableId> stepped;
+    for (const Statement* statement : statements) {
+      if (!is_in_each_round(statement->source)) continue;
+      std::ranges::copy_if(statement->writes(), std::inserter(stepped, stepped.end()),
+                           [&](VariableId id) { return !foreign.contains(id); });
+    }
+    const auto ends_it = [&](LocationId location) {
+      const std::vector<VariableId>& tested = flow.reads(code.id_of(code.from(location).front()));
+      return is_in_each_round(location) && std::ranges::find_first_of(tested, stepped) != tested.end();
+    };
+    if (std::ranges::any_of(ways_out, ends_it)) continue;
     hogs.loops.push_back({thread, code.id_of(code.from(head).front())});
     if (!called.contains(Service::WaitEvent) || !called.contains(Service::ClearEvent)) hogs.threads.insert(thread);
   }

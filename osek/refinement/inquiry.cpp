@@ -57,7 +57,8 @@ bool Inquiry::advance() {
 void Inquiry::lighten() {
   for (const auto& [id, count] : value_counts_) {
     const bool is_first_try = precision_.setbacks[id] == 0;
-    if (count > Precision::few_values && is_first_try && id < system_.first_kernel_variable) ++precision_.setbacks[id];
+    if (is_first_try && count >= precision_.value_limit(system_, id) && id < system_.first_kernel_variable)
+      ++precision_.setbacks[id];
   }
 }
 
@@ -93,7 +94,8 @@ program::PathAnswer Inquiry::ask(const Counterexample& path) { return path.ask(s
 
 /// A path is often infeasible for many reasons, and most of them are accidents of the initial values. The reason that
 /// needs the fewest new variables of other threads and of the kernel is the most general, and the cheapest to follow.
-Inquiry::Finding Inquiry::refute(const Space& space, const Counterexample& path, const program::PathAnswer& answer) {
+bool Inquiry::refute(const Space& space, const Counterexample& path, const program::PathAnswer& answer) {
+  if (answer.is_feasible != false) return false;
   constexpr std::size_t most_tries = 12;
   Counterexample best = path;
   program::PathAnswer reason = answer;
@@ -109,8 +111,29 @@ Inquiry::Finding Inquiry::refute(const Space& space, const Counterexample& path,
       reason = std::move(other);
     }
   }
-  if (learn(space, best, reason) || learn(space, path, answer) || take_in_guesses(path, true)) return Finding::Refined;
-  return stuck("a false alarm remains that no refinement rules out");
+  return learn(space, best, reason) || learn(space, path, answer);
+}
+
+/// The nearer a reason is to the failure, the likelier it is to hold of other paths too. The least likely are those
+/// that need something not to have happened outside the cone.
+bool Inquiry::refute_nearby(const Space& space, const Counterexample& path) {
+  const auto by_locals = [&](const Counterexample& part) {
+    const Counterexample loose = part.loosened([this](VariableId id) { return is_foreign(id); }, &precision_);
+    return learn(space, loose, ask(loose));
+  };
+  const auto is_open = [this](VariableId id) {
+    const auto is_outside = [this](ThreadId writer) { return !precision_.cone[writer]; };
+    return is_foreign(id) &&
+           (id >= system_.first_kernel_variable || std::ranges::any_of(shop_.subjects.uses.writers[id], is_outside));
+  };
+  const auto by_any = [&](const Counterexample& part) { return refute(space, part, ask(part)); };
+  const auto by_cone = [&](const Counterexample& part) {
+    return by_locals(part) || by_any(part.loosened(is_open, &precision_));
+  };
+  const Counterexample data = path.sliced(system_, false);
+  if (by_locals(data) || by_any(data)) return true;
+  const Counterexample control = path.sliced(system_, true), all = path.untimed(system_);
+  return by_cone(control) || by_cone(all) || by_any(control) || by_any(all);
 }
 
 bool Inquiry::is_foreign(VariableId id) const {
@@ -140,14 +163,13 @@ Inquiry::Finding Inquiry::examine(const Space& space, const Counterexample& path
     // A failure that is itself a guess is not worth a look.
     if (take_in_all({last.guessed.begin(), last.guessed.end()})) return Finding::Refined;
   }
-  const Counterexample local = path.loosened([this](VariableId id) { return is_foreign(id); }, &precision_);
-  if (learn(space, local, ask(local))) return Finding::Refined;
+  if (refute_nearby(space, path)) return Finding::Refined;
   const program::PathAnswer timed = ask(path);
   const auto reads_clock = [&](std::size_t stride) { return path.reads_clock(system_, stride); };
   const bool is_mistimed = std::ranges::any_of(timed.clash, reads_clock);
-  const Counterexample untimed = is_mistimed ? path.untimed(system_) : path;
-  const program::PathAnswer answer = is_mistimed ? ask(untimed) : timed;
-  if (answer.is_feasible == false) return refute(space, untimed, answer);
+  const program::PathAnswer answer = is_mistimed ? ask(path.untimed(system_)) : timed;
+  if (answer.is_feasible == false)
+    return take_in_guesses(path, true) ? Finding::Refined : stuck("a false alarm remains that no refinement rules out");
   if (take_in_guesses(path, false)) return Finding::Refined;
 
   obstacle_.reset();
@@ -167,7 +189,7 @@ Inquiry::Finding Inquiry::examine(const Space& space, const Counterexample& path
     return Finding::Refined;
   }
   if (take_in_all(meddlers_) || take_in_guesses(path, true)) return Finding::Refined;
-  if (is_mistimed) return refute(space, path, timed);
+  if (is_mistimed && refute(space, path, timed)) return Finding::Refined;
   if (take_in_all(strangers_)) return Finding::Refined;
   return stuck(answer.is_feasible ? "a path to it is feasible, but no run of the application was found that takes it"
                                   : "Z3 cannot tell whether a path to it is feasible");

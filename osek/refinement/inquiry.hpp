@@ -39,12 +39,13 @@ class Inquiry {
   [[nodiscard]] bool search_for_failure(Space& space);
   [[nodiscard]] bool ask_for_invariants();
   [[nodiscard]] bool search_for_waking(Space& space);
-  [[nodiscard]] bool take_in_for_waiting(const Slice& slice);
+  [[nodiscard]] bool take_in_for_waiting();
   [[nodiscard]] Finding make_sure(const Space& space, const lts::Path& path, std::size_t first_waking);
 
   [[nodiscard]] Finding examine(const Space& space, const Counterexample& path);
   [[nodiscard]] program::PathAnswer ask(const Counterexample& path);
-  [[nodiscard]] Finding refute(const Space& space, const Counterexample& path, const program::PathAnswer& answer);
+  [[nodiscard]] bool refute(const Space& space, const Counterexample& path, const program::PathAnswer& answer);
+  [[nodiscard]] bool refute_nearby(const Space& space, const Counterexample& path);
   [[nodiscard]] bool learn(const Space& space, const Counterexample& path, const program::PathAnswer& answer);
   /// It outlives its thread's run, and is not tracked.
   [[nodiscard]] bool is_foreign(VariableId id) const;
