@@ -6,9 +6,9 @@
 debian_packages=(g++ cmake ninja-build libboost1.81-dev libfmt-dev libgtest-dev libcli11-dev nlohmann-json3-dev
   libz3-dev libtorch-dev graphviz libclang-19-dev llvm-19-dev libzstd-dev zlib1g-dev)
 
-# One at a time, since apt fails where another is at work.
+# One at a time, since apt fails where another is at work. A service that apt starts must not inherit the lock.
 install_debian() {
-  flock 9 && install_missing "$@"
+  flock 9 && install_missing "$@" 9<&-
 } 9<"$root/cmake/setup.sh"
 
 install_missing() {

@@ -35,8 +35,9 @@ void Simulator::count_offers(ComponentId component, int change) {
       with_tau_.insert(component);
     } else if (edge.action == tau) {
       with_tau_.erase(component);
-    } else if ((refusals_[edge.action] -= change) == (change > 0 ? 0 : 1)) {
-      switched.push_back(edge.action);
+    } else {
+      refusals_[edge.action] -= change;
+      if (refusals_[edge.action] == (change > 0 ? 0U : 1U)) switched.push_back(edge.action);
     }
   }
   if (switched.empty()) return;

@@ -138,12 +138,13 @@ TEST(Faults, AwkwardLabelsAndPathsStayTextInEveryOutput) {
   expect_fault(fmt::format("recheck{}{}", word(".proof"), model), 0, "proves");
 }
 
-/// Sends the signal as soon as the program has a handler for it, which the kernel shows in a mask.
+/// Sends the signal once the program has its handlers, which the kernel shows in a mask, and again if it is stuck.
 std::string interrupter(const Scratch& scratch, int signal) {
   return "bash " + scratch.write("interrupt", fmt::format(R"(
-    (until (( 0x$(sed -n 's/^SigCgt:\s*//p' /proc/$$/status) >> 14 & 1 )) && [[ $(</proc/$$/comm) == proviso ]]; do
+    (while mask=$(sed -n 's/^SigCgt:\s*//p' /proc/$$/status); do
+       [[ $(</proc/$$/comm) == proviso ]] && ((0x$mask >> 14 & 1 && ticks++ % 1000 == 5)) && kill -{} $$
        sleep 0.02
-     done; sleep 0.1; kill -{} $$) &
+     done) 2>/dev/null &
     exec "$@")",
                                                           signal));
 }
