@@ -160,8 +160,8 @@ TEST_F(OsekApplication, TimingStatementsAreChecked) {
   const std::string code = idle_ + "TASK(Job) { TerminateTask(); }";
   expect(run(periodic_, code), 0);
   expect(run(periodic_, code, "--overrun-is-error"), 1, "E_OS_LIMIT");
-  expect(run(periodic_, code, "--deadline Job"), 0, "Job ends before 5 ticks of Clock");
-  expect(run(periodic_, code, "--deadline Job=3@Clock"), 0, "Job ends before 3 ticks of Clock");
+  expect(run(periodic_, code, "--overrun-is-error --deadline Job"), 0, "Job ends before 5 ticks of Clock");
+  expect(run(periodic_, code, "--overrun-is-error --deadline Job=3@Clock"), 0, "Job ends before 3 ticks of Clock");
   expect(run(periodic_, code, "--deadline Jbo"), 2, "did you mean 'Job'?");
   for (const char* bad :
        {"--spacing Edge", "--spacing Edge=0", "--deadline Job=x", "--deadline Job=3@", "--deadline =3"}) {
