@@ -30,8 +30,8 @@ function(install_program target)
   # RPATH, unlike RUNPATH, also serves the libraries that those libraries need.
   target_link_options(${target} PRIVATE LINKER:-rpath,/nonexistent/${to_bundle} LINKER:--disable-new-dtags)
   install(TARGETS ${target} RUNTIME_DEPENDENCY_SET ${target} ${ARGN})
-  install(CODE "cmake_path(APPEND CMAKE_INSTALL_PREFIX [[${CMAKE_INSTALL_BINDIR}]] ${target} OUTPUT_VARIABLE program)
-                file(RPATH_SET FILE \"\$ENV{DESTDIR}\${program}\" NEW_RPATH [[$ORIGIN/${to_bundle}]])" ${ARGN})
+  install(CODE "cmake_path(APPEND CMAKE_INSTALL_PREFIX [[${CMAKE_INSTALL_BINDIR}]] ${target} OUTPUT_VARIABLE copy)
+                file(RPATH_SET FILE \"\$ENV{DESTDIR}\${copy}\" NEW_RPATH [[$ORIGIN/${to_bundle}]])" ${ARGN})
   install(RUNTIME_DEPENDENCY_SET ${target} PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|mvec|dl|rt|pthread|util)\\.so"
           DESTINATION ${bundle} ${ARGN})
 endfunction()
