@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <utility>
@@ -13,17 +14,32 @@ namespace {
 
 Wide modulo(Wide a, Wide m) { return (a % m + m) % m; }
 
-/// The c for which |c * above / below| gives the outputs, rounded down or with `rounds` to the nearest.
-std::optional<Value> factor_of(const Column& above, const Column& below, const Column& outputs, bool rounds) {
+/// The c for which |c * above / below| gives the outputs less `offset`, rounded down or with `rounds` to the nearest.
+std::optional<Value> factor_of(const Column& above, const Column& below, const Column& outputs, Value offset,
+                               bool rounds) {
   Wide low = 1, high = Value{1} << 60;
   for (std::size_t row = 0; row < outputs.size() && low <= high; ++row) {
-    const Wide a = std::abs(above[row]), b = std::abs(below[row]), y = std::abs(outputs[row]),
+    const Wide a = std::abs(above[row]), b = std::abs(below[row]), y = std::abs(outputs[row] - offset),
                lift = rounds ? b / 2 : 0;
     if (a == 0 || b == 0) continue;
     low = std::max(low, (y * b - lift + a - 1) / a);
     high = std::min(high, ((y + 1) * b - lift - 1) / a);
   }
   return low <= high ? std::optional(roundest(static_cast<Value>(low), static_cast<Value>(high))) : std::nullopt;
+}
+
+/// What may be added to c * above / below: nothing, or about where the line through the extreme ratios starts.
+Column offsets_of(const Column& above, const Column& below, const Column& outputs) {
+  const Rows rows = rows_where(outputs.size(), [&](RowId row) { return below[row] != 0; });
+  if (rows.empty()) return {0};
+  const auto ratio = [&](RowId row) { return static_cast<double>(above[row]) / static_cast<double>(below[row]); };
+  const auto [first, last] = std::ranges::minmax(rows, {}, ratio);
+  if (ratio(first) == ratio(last)) return {0};
+  const double slope = static_cast<double>(outputs[last] - outputs[first]) / (ratio(last) - ratio(first));
+  const double start = static_cast<double>(outputs[first]) - slope * ratio(first);
+  if (std::abs(start) > 0x1p40) return {0};
+  const Value whole = std::llround(start);
+  return {0, whole - 1, whole, whole + 1};
 }
 
 /// Entries from the last index of the first run of equal outputs to the first index of the last.
@@ -50,7 +66,8 @@ std::optional<Term> table_over(const Term& index, const Examples& examples) {
 
 void fit_ratio(Region& region, const Features& features) {
   constexpr std::size_t most_terms = 24;
-  if (!is_moderate(region.examples().output)) return;
+  const Column& outputs = region.examples().output;
+  if (!is_moderate(outputs)) return;
   std::vector<Term> terms{1};
   for (const Term& x : features.variables) terms.insert(terms.end(), {x, x + 1});
   terms.insert(terms.end(), features.combinations.begin(), features.combinations.end());
@@ -63,12 +80,16 @@ void fit_ratio(Region& region, const Features& features) {
   }
   for (std::size_t above = 0; above < terms.size(); ++above) {
     for (std::size_t below = 1; below < terms.size(); ++below) {
-      for (const bool rounds : {false, true}) {
-        const auto factor = factor_of(values[above], values[below], region.examples().output, rounds);
-        if (!factor || above == below) continue;
-        const Term ratio = (terms[above] * *factor + (rounds ? terms[below] / 2 : 0)) / terms[below];
-        region.offer(ratio);
-        region.offer(0 - ratio);
+      if (above == below) continue;
+      const bool is_plain = terms[above].size() + terms[below].size() == 2;
+      for (const Value offset : is_plain ? offsets_of(values[above], values[below], outputs) : Column{0}) {
+        for (const bool rounds : {false, true}) {
+          const auto factor = factor_of(values[above], values[below], outputs, offset, rounds);
+          if (!factor) continue;
+          const Term ratio = (terms[above] * *factor + (rounds ? terms[below] / 2 : 0)) / terms[below];
+          region.offer(offset + ratio);
+          region.offer(offset - ratio);
+        }
       }
     }
   }

@@ -36,7 +36,7 @@ void fit_affine(Region& region, std::span<const Term> basis, std::size_t seeds);
 /// The same family, for outputs with noise: the terms that come nearest to them, whatever their offset.
 [[nodiscard]] std::vector<Term> regressions(const Examples& examples);
 
-/// c * a / b.
+/// c * a / b + d.
 void fit_ratio(Region& region, const Features& features);
 /// (a * feature + b) mod m. With `finds_factor` false, a is 1.
 void fit_modular(Region& region, const Term& feature, bool finds_factor);

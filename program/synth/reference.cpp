@@ -158,7 +158,7 @@ class Unroller {
 
   /// Asks ever more rarely, at the counts where loops over bits end.
   bool may_repeat(const Statement& closing, const Runs& runs) {
-    constexpr unsigned most_rounds = 257;
+    constexpr unsigned most_iterations = 257;
     if (runs.path.empty()) return true;
     const unsigned rounds = ++rounds_[closing.target];
     if (rounds < 8 || !(std::has_single_bit(rounds) || std::has_single_bit(rounds - 1))) return true;
@@ -169,9 +169,10 @@ class Unroller {
       rounds_.erase(closing.target);
       return false;
     }
-    if (rounds >= most_rounds) {
-      reference_.obstacle = fmt::format("the loop at {} may run more than {} times",
-                                        program_.where(thread_.from(closing.target).front().place), most_rounds - 1);
+    if (rounds >= most_iterations) {
+      reference_.obstacle =
+          fmt::format("the loop at {} may run more than {} times",
+                      program_.where(thread_.from(closing.target).front().place), most_iterations - 1);
     }
     return true;
   }

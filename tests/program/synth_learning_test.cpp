@@ -89,6 +89,7 @@ TEST(SynthLearning, FindsSmallFunctionsOfEachKind) {
       {[](Value x, Value y) { return (3 * x + 10 * y + 6) / 13; }, 4096, 4096, 11},
       {[](Value x, Value y) { return x * 60 / (y + 1); }, 1000, 1000, 7},
       {[](Value x, Value) { return (x * 1103515245 + 12345) & 0x7FFFFFFF; }, Value{1} << 31, 1, 7},
+      {[](Value x, Value) { return (x == 0 ? 0 : 250000 / x) - 3; }, 30000, 1, 5},
       {[](Value x, Value) { return (x >> 4) * 10 + (x & 15); }, 256, 1, 9},
       {[](Value x, Value) { return std::popcount(static_cast<unsigned>(x & 0x5A5A)) % 2; }, 65536, 1, 6},
       {[](Value x, Value y) { return x & ~(1 << y); }, 256, 8, 6},
