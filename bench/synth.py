@@ -14,7 +14,7 @@ from pathlib import Path
 from harness import ROOT, Bench, Command, Timing, geometric_mean, print_table, require, time_once
 
 Row = list[int]
-LOGGED, FRESH = 1000, 20_000
+FRESH = 20_000
 OPERATORS = "+ - * / % & | ^ ~ << >> min max abs popcount parity bit_length if"
 
 
@@ -168,6 +168,7 @@ def main() -> None:
     Bench.add_options(parser)
     parser.add_argument("part", choices=["refinement", "cvc5", "growth"])
     parser.add_argument("--functions", type=Path, default=ROOT / "bench/synth/twenty.c", help="the file to learn")
+    parser.add_argument("--rows", type=int, default=1000, help="rows in each log")
     parser.add_argument("--seed", default="log", help="decides the logged inputs")
     parser.add_argument("--limit", type=int, default=10, help="seconds of processor time for each run of cvc5")
     arguments = parser.parse_args()
@@ -177,7 +178,7 @@ def main() -> None:
         if arguments.part == "growth":
             measure_growth(bench, next(function for function in functions if function.name == "limit_rate"))
             return
-        subjects = [Subject(bench, function, LOGGED, arguments.seed) for function in functions]
+        subjects = [Subject(bench, function, arguments.rows, arguments.seed) for function in functions]
         if arguments.part == "cvc5":
             compare_with_cvc5(subjects, arguments.limit)
         else:

@@ -101,6 +101,7 @@ class Writer {
 
   void define(const Definition& function) {
     std::vector<std::string> declared;
+    declared.reserve(parameters_.size());
     for (std::size_t i = 0; i < parameters_.size(); ++i) {
       declared.push_back(fmt::format("{} {}", type_name(signature_.parameters[i]), parameters_[i]));
     }

@@ -109,12 +109,6 @@ class Matcher {
   }
 
  private:
-  /// One lucky term has many relatives that are as lucky.
-  struct Quota {
-    unsigned left = 24;
-    bool admits() { return left > 0 && left-- > 0; }
-  };
-
   void add_target(const Examples& probes, const Term& base) {
     const Column values = (Term::variable(1) - Term::variable(0)).on({{base.on(probes), probes.output}, probes.output});
     if (!is_moderate(values) || common_step(values) == 0) return;
@@ -166,7 +160,8 @@ class Matcher {
   bool is_two_valued_;
   std::vector<Target> targets_;
   std::vector<std::uint32_t> covers_;
-  Quota masked_, scaled_, wrapped_, separating_;
+  /// One lucky term has many relatives that are as lucky.
+  Quota masked_{24}, scaled_{24}, wrapped_{24}, separating_{24};
 };
 
 /// Finds the other half of a + b + c, a - b + c and a ^ b ^ c by a look-up, which doubles the size within reach.

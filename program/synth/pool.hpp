@@ -72,6 +72,17 @@ class Region {
   std::size_t lightest_;
 };
 
+/// Lets something be tried a limited number of times.
+struct Quota {
+  std::size_t left;
+
+  bool admits() {
+    if (left == 0) return false;
+    --left;
+    return true;
+  }
+};
+
 [[nodiscard]] Rows members(const RowSet& rows);
 
 template <class Test>

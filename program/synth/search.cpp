@@ -46,8 +46,8 @@ class Search {
     if (pool_.lightest_over(all_) > 7 * Term::node_weight) find_pieces();
     join_pieces();
     if (effort_ > 0 && best_.function.op() == Op::If) {
-      std::size_t left = 8 * effort_;
-      explore_branches(best_.function, all_, left);
+      Quota quota{8 * effort_};
+      explore_branches(best_.function, all_, quota);
       join_pieces();
     }
     if (pool_.grammar().allows(Op::Table) && (errors_ > 0 || best_.function.size() > 8)) {
@@ -183,29 +183,27 @@ class Search {
       }
     }
     if (effort_ == 0) return;
-    std::size_t left = 16 * effort_ * effort_;
+    Quota quota{16 * effort_ * effort_};
     for (const Term& difference : features_.combinations) {
-      if (difference.op() == Op::Subtract && left > 0 && left-- > 0)
-        explore_where(Term::make(Op::Less, {difference, 0}), true);
+      if (difference.op() == Op::Subtract && quota.admits()) explore_where(Term::make(Op::Less, {difference, 0}), true);
     }
     for (const Term& flag : features_.flags) {
       const Column& column = sample_.inputs[flag[0].value()];
       const bool is_end = flag[1].is(1) || flag[1].value() > std::ranges::max(column) / 2;
-      if ((is_end || effort_ > 1) && left > 0 && left-- > 0) explore_where(flag, true);
+      if ((is_end || effort_ > 1) && quota.admits()) explore_where(flag, true);
     }
   }
 
   /// Where a tree needs many tests, the rows that reach them may have one term that no other region showed.
-  void explore_branches(Term tree, const RowSet& rows,
-                        std::size_t& left) {  // NOLINT(performance-unnecessary-value-param)
-    if (tree.op() != Op::If || left == 0) return;
+  void explore_branches(const Term& tree, const RowSet& rows, Quota& quota) {
+    if (tree.op() != Op::If || quota.left == 0) return;
     const Column passes = tree[0].on(sample_);
     const RowSet passing = set_where(passes.size(), [&](RowId row) { return passes[row] != 0; });
     const std::array sides{rows & passing, rows - passing};
     for (std::size_t side = 0; side < 2; ++side) {
-      if (tree[side + 1].size() > 5 && left > 0 && left-- > 0) explore(sloping(sides[side]), allowance_.slice_terms);
+      if (tree[side + 1].size() > 5 && quota.admits()) explore(sloping(sides[side]), allowance_.slice_terms);
     }
-    for (std::size_t side = 0; side < 2; ++side) explore_branches(tree[side + 1], sides[side], left);
+    for (std::size_t side = 0; side < 2; ++side) explore_branches(tree[side + 1], sides[side], quota);
   }
 
   [[nodiscard]] std::vector<Term> tree_features() const {

@@ -63,7 +63,7 @@ constexpr auto kernels_for(std::index_sequence<ops...> /*unused*/) {
 std::optional<Term> folded_choice(const Term& condition, const Term& then, const Term& otherwise) {
   if (condition.is_constant()) return condition.is(0) ? otherwise : then;
   if (then == otherwise) return then;
-  const Term truth = is_test(condition.op()) ? condition : Term::make(Op::NotEqual, {condition, 0});
+  Term truth = is_test(condition.op()) ? condition : Term::make(Op::NotEqual, {condition, 0});
   if (then.is(1) && otherwise.is(0)) return truth;
   if (then.is(0) && otherwise.is(1)) return negation(condition);
   if (is_test(then.op()) && otherwise.is(0)) return Term::make(Op::Both, {condition, then});
