@@ -93,7 +93,7 @@ std::vector<std::string> kernel_assumptions(const Subjects& subjects, bool check
       choices.insert("in an ISR, GetTaskID names the task that was interrupted");
     }
     if (is_call(call, Service::ChainTask) && system.is(thread, Role::Kind::Task) &&
-        system.task_of(thread).events != none &&
+        system.task_of(thread).awaited != none &&
         std::ranges::count(system.objects(thread, call), system.roles[thread].object) != 0) {
       choices.insert("a task that chains itself loses its events");
     }

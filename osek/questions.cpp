@@ -59,7 +59,7 @@ class QuestionFinder {
       at(Kind::Service, call.place).sites.push_back(site);
     }
     if (service == Service::WaitEvent && system_.is(thread, Role::Kind::Task) &&
-        system_.task_of(thread).events != none) {
+        system_.task_of(thread).awaited != none) {
       named(Kind::Wait, system_.name(thread), system_.code(thread).place).sites = {{Site::Form::Wait, thread}};
     }
   }

@@ -9,6 +9,7 @@
 #include "osek/kernel/narration.hpp"
 #include "osek/questions.hpp"
 #include "osek/refinement/agenda.hpp"
+#include "osek/refinement/shortening.hpp"
 
 namespace proviso::osek {
 namespace {
@@ -28,13 +29,15 @@ class Verifier {
         subjects_{system_, uses_, monitors_},
         ledger_(system_),
         guesser_(system_),
+        trial_(system_, monitors_, guesser_, ledger_, budget),
         shop_{subjects_,
               queries,
               budget,
               ledger_,
               guesser_,
+              trial_,
               report_,
-              [this](std::span<const Site> sites, const Precision& precision) { use_proof(sites, precision); }},
+              [this](auto sites, auto proved, const Precision& precision) { use_proof(sites, proved, precision); }},
         questions_(questions_of(subjects_)),
         unsupported_(unsupported_sites(system_)) {
     std::erase_if(questions_, [&](const Question& question) { return !is_asked(question.kind); });
@@ -63,7 +66,7 @@ class Verifier {
   [[nodiscard]] bool is_asked(Kind kind) const { return options_.only.empty() || options_.only.contains(kind); }
 
   void decide() {
-    try_runs(system_, monitors_, first_trial_steps, guesser_, ledger_, shop_.budget);
+    trial_.run(first_trial_steps);
     std::vector<Site> sites = unsupported_;
     for (const Question& question : questions_) sites.insert(sites.end(), question.sites.begin(), question.sites.end());
     settle(shop_, sites, most_work);
@@ -75,16 +78,17 @@ class Verifier {
         sites.insert(sites.end(), question.passes.begin(), question.passes.end());
     }
     if (sites.empty()) return;
-    try_runs(system_, monitors_, 10 * first_trial_steps, guesser_, ledger_, shop_.budget);
-    std::erase_if(sites, [this](const Site& site) { return ledger_[site].verdict == Verdict::Violated; });
-    shop_.on_proof = [](std::span<const Site>, const Precision&) {};
+    const auto is_reached = [this](const Site& site) { return ledger_[site].verdict == Verdict::Violated; };
+    for (int round = 0; round < 20 && !std::ranges::all_of(sites, is_reached); ++round) trial_.run(first_trial_steps);
+    std::erase_if(sites, is_reached);
+    shop_.on_proof = [](auto, auto, const Precision&) {};
     settle(shop_, sites, most_work_for_reaching);
   }
 
-  void use_proof(std::span<const Site> sites, const Precision& precision) {
+  void use_proof(std::span<const Site> searched, std::span<const Site> sites, const Precision& precision) {
     if (!options_.compositional && !options_.export_fsp) return;
     const auto network =
-        std::make_shared<lts::Network>(network_of(subjects_, sites, precision, shop_.queries, shop_.budget));
+        std::make_shared<lts::Network>(network_of(subjects_, searched, sites, precision, shop_.queries, shop_.budget));
     if (options_.export_fsp) exported_.add(*network, name_of(sites));
     if (!options_.compositional) return;
     if (auto proof = prove_compositionally(*network, shop_.budget.limits(), report_.statistics)) {
@@ -126,7 +130,9 @@ class Verifier {
       std::tie(check.engine, check.message, check.proof, check.network) =
           std::tie(entry.engine, entry.reason, entry.proof, entry.network);
       if (entry.script) {
-        check.trace = narrate(system_, monitors_, *entry.script, *best);
+        const bool is_random = entry.engine == "simulation";
+        check.trace = narrate(system_, monitors_,
+                              is_random ? shortened(system_, monitors_, *entry.script, *best) : *entry.script, *best);
         check.message = check.trace.back().text;
         if (check.trace.back().place.line != 0) check.place = check.trace.back().place;
       }
@@ -174,6 +180,7 @@ class Verifier {
   Subjects subjects_;
   Ledger ledger_;
   Guesser guesser_;
+  Trial trial_;
   Report report_;
   Workshop shop_;
   std::vector<Question> questions_;

@@ -63,6 +63,10 @@ std::span<const Data::State> Data::after(State state, Step step) {
   return std::span(targets_).last(found.size());
 }
 
+Expr Data::description(State state) const {
+  return values_.description(states_[state].first) && lemmas_.description(states_[state].second);
+}
+
 Lemmas::State Data::lemmas_after(Lemmas::State lemmas, Step step, const Values::State& values) {
   const Change& change = changes_[step];
   if (precision_.lemmas.empty()) return lemmas;

@@ -132,6 +132,14 @@ Lemmas::State Lemmas::after(State state, const Effect& effect, const std::vector
   return sets_.number(std::move(holding));
 }
 
+Expr Lemmas::description(State state) const {
+  Expr all;
+  for (const std::uint32_t lemma : sets_[state]) {
+    if (variables_[lemma].back() < system_.program.variables.size()) all = all && precision_.lemmas[lemma];
+  }
+  return all;
+}
+
 bool Lemmas::is_possible(const Expr& condition) {
   if (condition.is_constant()) return condition.is_true();
   if (const auto known = possible_.find(condition); known != possible_.end()) return known->second;

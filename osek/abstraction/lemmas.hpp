@@ -19,6 +19,7 @@ class Lemmas {
   /// `values` hold once the effect has chosen. None if the guard cannot hold.
   [[nodiscard]] State after(State state, const Effect& effect, const std::vector<VariableId>& dead,
                             const Values::State& values);
+  [[nodiscard]] Expr description(State state) const;
 
  private:
   using Set = std::vector<std::uint32_t>;

@@ -113,12 +113,9 @@ std::map<LocationId, std::vector<StatementId>> Space::hops(ThreadId thread, Loca
 
 Space::Transition Space::transition(Move move, LocationId target) const {
   budget_.charge(new_transition_work);
-  std::vector<VariableId> dead;
-  if (target != none) {
-    std::ranges::set_difference(locals_[move.thread], system_.flows[move.thread].live(target),
-                                std::back_inserter(dead));
-  }
-  if (move.form == Move::Form::StandIn) dead = locals_[move.thread];
+  const bool moves_on = target != none || move.form == Move::Form::StandIn;
+  std::vector<VariableId> dead =
+      moves_on ? slice_.dead(move.thread, target == none ? 0 : target) : std::vector<VariableId>();
   const Data::Step step = move.data = data_.step(move.effect, std::move(dead));
   std::vector<std::uint32_t> key{static_cast<std::uint32_t>(move.form),
                                  move.thread,

@@ -21,13 +21,15 @@ class NetworkMaker {
     run_search(search_, budget);
   }
 
-  lts::Network make() && {
-    for (const lts::Transition& edge : search_.take_transitions())
-      add_edge(search_.state(edge.source), edge.action, search_.state(edge.target));
+  lts::Network make(std::span<const Site> proved) && {
+    for (const lts::Transition& edge : search_.take_transitions()) {
+      if (edge.target != lts::error_state)
+        add_edge(search_.state(edge.source), edge.action, search_.state(edge.target));
+    }
     for (std::size_t state = 0; state < search_.progress().states; ++state) note_state(search_.state(state));
-    for (std::uint32_t site = 0; site < space_.sites_.size(); ++site) add_failures(site);
+    for (const Site& site : proved) add_failures(space_.site_numbers_.at(site));
 
-    const Site& first = space_.sites_.front();
+    const Site& first = proved.front();
     const lts::Chunk* initial = search_.state(0);
     if (space_.monitor_ != nullptr) add_component(space_.monitor_->property().name, monitor_, 0);
     const ThreadId lead = first.form == Site::Form::Race ? first.other : first.thread;
@@ -177,10 +179,10 @@ class NetworkMaker {
   Part kernel_, data_, monitor_;
 };
 
-lts::Network network_of(const Subjects& subjects, std::span<const Site> sites, const Precision& precision,
-                        solver::Queries& queries, lts::Budget& budget) {
+lts::Network network_of(const Subjects& subjects, std::span<const Site> sites, std::span<const Site> proved,
+                        const Precision& precision, solver::Queries& queries, lts::Budget& budget) {
   const Space space(subjects, sites, precision, queries, budget);
-  return NetworkMaker(space, budget).make();
+  return NetworkMaker(space, budget).make(proved);
 }
 
 std::optional<lts::Proof> prove_compositionally(const lts::Network& network, const lts::Limits& limits,

@@ -48,6 +48,46 @@ Slice::Slice(const Subjects& subjects, std::span<const Site> sites, const Precis
                          [&](const Line& line) { return !precision.cone[line.thread]; });
   }
   close();
+  lives_.resize(system_.thread_count());
+  for (const VariableId variable : precision.tracked) {
+    if (system_.program.variables[variable].storage == program::Storage::Local) find_life(variable);
+  }
+}
+
+void Slice::find_life(VariableId local) {
+  const std::set<ThreadId>& users =
+      subjects_.uses.readers[local].empty() ? subjects_.uses.writers[local] : subjects_.uses.readers[local];
+  if (users.empty()) return;
+  const ThreadId thread = *users.begin();
+  const program::Thread& code = system_.code(thread);
+  std::vector<bool>& is_live = lives_[thread][local] = std::vector<bool>(code.location_count());
+  std::vector<LocationId> open;
+  for (const Statement& statement : precision_.cone[thread] ? code.statements() : std::span<Statement>()) {
+    if (!has(thread, statement.source) ||
+        !std::ranges::binary_search(system_.flows[thread].reads(code.id_of(statement)), local))
+      continue;
+    if (statement.kind != Statement::Kind::Assign || precision_.tracked.contains(statement.variable) ||
+        may_race(thread, statement.source)) {
+      open.push_back(statement.source);
+    }
+  }
+  while (!open.empty()) {
+    const LocationId location = open.back();
+    open.pop_back();
+    if (is_live[location]) continue;
+    is_live[location] = true;
+    for (const StatementId id : system_.flows[thread].into(location)) {
+      if (std::ranges::count(code.statements()[id].writes(), local) == 0) open.push_back(code.statements()[id].source);
+    }
+  }
+}
+
+std::vector<VariableId> Slice::dead(ThreadId thread, LocationId location) const {
+  std::vector<VariableId> locals;
+  for (const auto& [local, is_live] : lives_[thread]) {
+    if (!is_live[location]) locals.push_back(local);
+  }
+  return locals;
 }
 
 bool Slice::rouses_cone(ThreadId thread, const Statement& call) const {

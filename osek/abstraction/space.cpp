@@ -16,7 +16,6 @@ Space::Space(const Subjects& subjects, std::span<const Site> sites, const Precis
       wants_void_(wants_void),
       slice_(subjects, sites, precision),
       kernel_(system_, precision.cone),
-      locals_(system_.thread_count()),
       locations_(system_.thread_count()),
       is_cut_(system_.thread_count()),
       data_(system_, precision, queries, budget),
@@ -38,12 +37,6 @@ Space::Space(const Subjects& subjects, std::span<const Site> sites, const Precis
     locations_[thread] = add_field(count);
     stops_[thread].resize(count);
     budget.charge(count);
-  }
-  for (const VariableId id : precision.tracked) {
-    if (system_.program.variables[id].storage != program::Storage::Local) continue;
-    const std::set<ThreadId>& users =
-        subjects.uses.readers[id].empty() ? subjects.uses.writers[id] : subjects.uses.readers[id];
-    if (!users.empty()) locals_[*users.begin()].push_back(id);
   }
   kernel_states_.number(kernel_.initial());
 }

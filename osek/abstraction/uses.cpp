@@ -36,9 +36,6 @@ std::vector<VariableId> kernel_variables_of(const System& system, ThreadId threa
   const Service service = service_of(call);
   std::vector<VariableId> variables;
   if (service == ErrorService || service == ErrorArgument) return {system.last_error.begin(), system.last_error.end()};
-  if ((service == WaitEvent || service == ClearEvent) && system.is(thread, Role::Kind::Task)) {
-    variables = {system.task_of(thread).events, system.task_of(thread).awaited};
-  }
   for (const ObjectId object : system.objects(thread, call)) {
     if (service == GetCounterValue) variables.push_back(system.counters[object].value);
     if (subject_of(service) != Subject::Alarm || service == GetAlarmBase) continue;
@@ -47,7 +44,6 @@ std::vector<VariableId> kernel_variables_of(const System& system, ThreadId threa
     if (service == GetAlarm || service == AwaitAlarm) variables.push_back(alarm.rest);
     if (service == SetAbsAlarm) variables.push_back(system.counters[system.configuration.alarms[object].counter].value);
   }
-  std::erase(variables, none);
   return variables;
 }
 

@@ -14,7 +14,8 @@ struct Uses {
   std::vector<std::vector<StatementId>> calls;
 };
 
-/// The kernel's variables on which the outcome of a call depends, or which it sets.
+/// The variables of alarms, counters and errors on which the outcome of a call depends. Those of events are left out,
+/// since a slice has all the calls that write them.
 [[nodiscard]] std::vector<VariableId> kernel_variables_of(const System& system, ThreadId thread, const Statement& call);
 
 /// The threads that a call can start or release.

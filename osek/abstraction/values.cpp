@@ -72,6 +72,22 @@ Expr Values::narrowed(const Expr& expression, const State& state) const {
   });
 }
 
+Expr Values::description(const State& state) const {
+  Expr all;
+  for (std::uint32_t slot = 0; slot < state.size(); ++slot) {
+    if (state[slot] == 0) continue;
+    Expr value = system_.read(owners_[slot]);
+    if (const program::Type type = value.type(); type.is_array()) {
+      value =
+          Expr::make(Op::Select, {value, Expr::constant({type.index_width}, slot - slots_.at(owners_[slot]).first)});
+    }
+    const auto [low, high] = ranges_[state[slot]];
+    all =
+        all && at_most(Expr::constant(value.type(), low), value) && at_most(value, Expr::constant(value.type(), high));
+  }
+  return all;
+}
+
 /// Puts a variable in the place of each cell that the expression certainly reads.
 Expr Values::with_cells(const Expr& expression, const State& state, Intervals& known) const {
   if (expression.operands().empty() || expression.type().is_array()) return expression;

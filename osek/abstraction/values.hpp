@@ -30,6 +30,7 @@ class Values {
 
   /// The expression with what the state knows of its variables.
   [[nodiscard]] Expr narrowed(const Expr& expression, const State& state) const;
+  [[nodiscard]] Expr description(const State& state) const;
 
   /// The variables that were given more different intervals than are followed.
   [[nodiscard]] const std::set<VariableId>& overflowed() const { return overflowed_; }

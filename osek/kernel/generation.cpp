@@ -171,13 +171,20 @@ class Generator {
   }
 
   void add_variables() {
-    const bool has_wide_events =
-        std::ranges::any_of(objects_.events, [](const Event& event) { return event.mask > tick_type.range().high; });
-    const Integer all_events = (has_wide_events ? program::Type{64} : tick_type).range().high;
+    std::uint64_t declared = 0;
+    for (const Event& event : objects_.events) declared |= event.mask;
+    const Integer all_events = (declared > tick_type.range().high ? program::Type{64} : tick_type).range().high;
     for (ObjectId task = 0; task < objects_.tasks.size(); ++task) {
       if (!objects_.tasks[task].is_extended) continue;
       System::TaskFacts& facts = system_.tasks[task];
-      facts.events = add_variable(objects_.tasks[task].name + ".events", all_events, {facts.thread});
+      const auto add_bits = [&](unsigned shift, std::uint64_t mask) {
+        facts.events.push_back(
+            {add_variable(objects_.tasks[task].name + ".events", mask, {facts.thread}), shift, mask});
+      };
+      for (unsigned bit = 0; bit < 64; ++bit) {
+        if (((declared >> bit) & 1U) != 0) add_bits(bit, 1);
+      }
+      add_bits(0, all_events ^ declared);
       facts.awaited = add_variable(objects_.tasks[task].name + ".awaited", all_events, {facts.thread});
     }
     for (ObjectId counter = 0; counter < objects_.counters.size(); ++counter) {

@@ -181,10 +181,7 @@ void Kernel::enter(Outcome& outcome, ThreadId thread, std::optional<Expr> argume
 void Kernel::activate(Outcome& outcome, ObjectId id) const {
   const System::TaskFacts& task = system_.tasks[id];
   if (!has(task.thread)) return;
-  if (outcome.state.activations(id) == 0) {
-    set(outcome, task.events, 0);
-    set(outcome, task.due, task.deadline);
-  }
+  if (outcome.state.activations(id) == 0) set(outcome, task.due, task.deadline);
   enqueue(outcome, {id, task.base, Readiness::New});
 }
 
@@ -265,7 +262,8 @@ void Kernel::switch_out(Outcome& outcome) const {
   } else {
     outcome.notices.push_back({Happening::Type::Terminate, task.thread});
     set(outcome, task.due, 0);
-    set(outcome, task.events, 0);  // Nothing can read them any more, and so fewer states differ.
+    // The standard wipes them at the next activation, but nothing can set or read them in between.
+    for (const System::EventBits& bits : task.events) set(outcome, bits.variable, 0);
     if (how == Leaving::Chains) activate(outcome, std::exchange(state.successor, none));
   }
 }

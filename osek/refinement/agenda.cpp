@@ -26,8 +26,7 @@ class Agenda {
       try_together(entry.second, first_precision(shop_.subjects, entry.second), first_turn);
     open_inquiries(sites);
     for (lts::Work turn = first_turn; turn <= most && !inquiries_.empty(); turn *= 4) {
-      if (turn > first_turn)
-        try_runs(system_, shop_.subjects.monitors, turn / 256, shop_.guesser, shop_.ledger, shop_.budget);
+      if (turn > first_turn) shop_.trial.run(turn / 64);
       for (auto inquiry = inquiries_.begin(); inquiry != inquiries_.end();) {
         inquiry = give_turn(*inquiry, turn) ? inquiries_.erase(inquiry) : std::next(inquiry);
       }
@@ -55,7 +54,7 @@ class Agenda {
       }
     });
     for (const Site& site : proved) shop_.ledger.hold(site, "cegar");
-    if (!proved.empty()) shop_.on_proof(proved, precision);
+    if (!proved.empty()) shop_.on_proof(sites, proved, precision);
   }
 
   /// The copies of one statement in one thread go together.
@@ -78,7 +77,7 @@ class Agenda {
     const std::span<const Site> sites = inquiry.sites();
     const auto has_good_run = [&](const Site& site) {
       const std::optional<Script>& run = shop_.ledger[site].script;
-      return run && (run->steps <= short_run || site.form == Site::Form::Reach || turn > 4 * first_turn);
+      return run && (run->steps <= short_run || site.form == Site::Form::Reach || turn > first_turn);
     };
     // One race on a variable answers for all of them.
     const bool is_race = sites.front().form == Site::Form::Race;

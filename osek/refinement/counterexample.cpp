@@ -45,15 +45,15 @@ Counterexample Counterexample::loosened(const std::function<bool(VariableId)>& i
   return loose;
 }
 
-Counterexample Counterexample::sliced(const System& system, bool control) const {
+Counterexample Counterexample::sliced(const System& system, Guards kept) const {
   Counterexample slice = *this;
   std::set<VariableId> live;
   std::map<std::pair<ThreadId, LocationId>, std::vector<StatementId>> regions;
   const auto decides = [&](const Stride& stride) {
-    if (!control || stride.statement == none) return false;
+    if (kept == Guards::Data || stride.statement == none) return false;
     const ThreadId thread = stride.move->thread;
     const Statement& branch = system.statement(thread, stride.statement);
-    if (branch.kind != Statement::Kind::Branch) return false;
+    if (kept == Guards::Kernel || branch.kind != Statement::Kind::Branch) return branch.kind == Statement::Kind::Call;
     const auto [region, is_new] = regions.try_emplace({thread, branch.source});
     if (is_new) region->second = system.flows[thread].region(branch.source);
     return std::ranges::any_of(region->second, [&](StatementId id) {

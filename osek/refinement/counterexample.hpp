@@ -23,7 +23,8 @@ struct Counterexample {
   /// By stride.
   std::vector<Effect> effects;
   /// By action of the path: its first stride.
-  std::vector<std::size_t> starts;
+  std::vector<std::size_t> starts;  /// What must hold at its end.
+  Expr ending;
   /// What loosened() has made free.
   std::set<VariableId> freed;
 
@@ -32,10 +33,12 @@ struct Counterexample {
   /// assignment that it blurs.
   [[nodiscard]] Counterexample loosened(
       const std::function<bool(VariableId)>& is_free,
-      const Precision* precision = nullptr) const;  /// The same path with only the guards that read what its last move
-                                                    /// depends on; with `control`, also those that decide
-  /// whether that is written, or whether the last move is come to. This is Jhala and Majumdar's path slicing.
-  [[nodiscard]] Counterexample sliced(const System& system, bool control) const;
+      const Precision* precision = nullptr) const;  /// Which guards a slice keeps: those that read what the last move
+                                                    /// depends on; also the kernel's; or also those that
+  /// decide whether that is written, or whether the last move is come to.
+  enum class Guards : std::uint8_t { Data, Kernel, Control };
+  /// The same path with fewer guards, as in Jhala and Majumdar's path slicing.
+  [[nodiscard]] Counterexample sliced(const System& system, Guards kept) const;
   /// The same path, on which all that depends on the number of ticks is possible.
   [[nodiscard]] Counterexample untimed(const System& system) const;
   [[nodiscard]] bool reads_clock(const System& system, std::size_t stride) const;

@@ -34,6 +34,10 @@ void Inquiry::hold(const std::string& engine) {
 bool Inquiry::advance() {
   constexpr std::size_t first_patience = 8;
   precision_.close(system_);
+  // What holds often does so only because a run ends where another check fails.
+  for (const Site& failed : shop_.ledger.failed_checks()) {
+    if (precision_.cone[failed.thread]) precision_.kept.insert({failed.thread, failed.index});
+  }
   const bool is_wait = site_.form == Site::Form::Wait;
   if (!is_wait && data_rounds_ >= first_patience << times_asked_) {
     data_rounds_ = 0;
@@ -55,9 +59,12 @@ bool Inquiry::advance() {
 }
 
 void Inquiry::lighten() {
+  constexpr std::uint64_t few_cells = 4;
   for (const auto& [id, count] : value_counts_) {
     const bool is_first_try = precision_.setbacks[id] == 0;
-    if (is_first_try && count >= precision_.value_limit(system_, id) && id < system_.first_kernel_variable)
+    if (is_first_try &&
+        (count >= precision_.value_limit(system_, id) || system_.program.variables[id].length > few_cells) &&
+        id < system_.first_kernel_variable)
       ++precision_.setbacks[id];
   }
 }
@@ -67,7 +74,7 @@ bool Inquiry::search_for_failure(Space& space) {
   run_search(search, shop_.budget);
   if (!search.error()) {
     hold("cegar");
-    shop_.on_proof(sites_, precision_);
+    shop_.on_proof(sites_, sites_, precision_);
     return true;
   }
   lts::Path path = search.path_to(search.error()->source);
@@ -83,7 +90,7 @@ Inquiry::Finding Inquiry::stuck(const std::string& reason) {
 bool Inquiry::learn(const Space& space, const Counterexample& path, const program::PathAnswer& answer) {
   constexpr std::size_t rounds_for_a_setback = 8;
   const std::size_t lemmas = precision_.lemmas.size();
-  if (answer.is_feasible != false || !learn_from_clash(system_, path, answer, space.values(), precision_)) return false;
+  if (!learn_from_clash(system_, path, answer, space.values(), precision_)) return false;
   const auto is_set_back = [this](VariableId id) { return precision_.setbacks[id] != 0; };
   if (precision_.lemmas.size() > lemmas) ++data_rounds_;
   if (std::ranges::any_of(space.values().overflowed(), is_set_back)) data_rounds_ += rounds_for_a_setback;
@@ -92,52 +99,10 @@ bool Inquiry::learn(const Space& space, const Counterexample& path, const progra
 
 program::PathAnswer Inquiry::ask(const Counterexample& path) { return path.ask(system_, shop_.queries, shop_.budget); }
 
-/// A path is often infeasible for many reasons, and most of them are accidents of the initial values. The reason that
-/// needs the fewest new variables of other threads and of the kernel is the most general, and the cheapest to follow.
-bool Inquiry::refute(const Space& space, const Counterexample& path, const program::PathAnswer& answer) {
-  if (answer.is_feasible != false) return false;
-  constexpr std::size_t most_tries = 12;
-  Counterexample best = path;
-  program::PathAnswer reason = answer;
-  for (std::set<VariableId> tried; tried.size() < most_tries;) {
-    const std::set<VariableId> behind = variables_behind(best, reason.clash);
-    const auto next = std::find_if(behind.rbegin(), behind.rend(),
-                                   [&](VariableId id) { return is_foreign(id) && !tried.contains(id); });
-    if (next == behind.rend()) break;
-    tried.insert(*next);
-    Counterexample loose = best.loosened([&](VariableId id) { return id == *next; });
-    if (program::PathAnswer other = ask(loose); other.is_feasible == false) {
-      best = std::move(loose);
-      reason = std::move(other);
-    }
-  }
-  return learn(space, best, reason) || learn(space, path, answer);
-}
+ReasonFinder Inquiry::reasons() const { return {shop_.subjects, precision_, shop_.queries, shop_.budget}; }
 
-/// The nearer a reason is to the failure, the likelier it is to hold of other paths too. The least likely are those
-/// that need something not to have happened outside the cone.
-bool Inquiry::refute_nearby(const Space& space, const Counterexample& path) {
-  const auto by_locals = [&](const Counterexample& part) {
-    const Counterexample loose = part.loosened([this](VariableId id) { return is_foreign(id); }, &precision_);
-    return learn(space, loose, ask(loose));
-  };
-  const auto is_open = [this](VariableId id) {
-    const auto is_outside = [this](ThreadId writer) { return !precision_.cone[writer]; };
-    return is_foreign(id) &&
-           (id >= system_.first_kernel_variable || std::ranges::any_of(shop_.subjects.uses.writers[id], is_outside));
-  };
-  const auto by_any = [&](const Counterexample& part) { return refute(space, part, ask(part)); };
-  const auto by_cone = [&](const Counterexample& part) {
-    return by_locals(part) || by_any(part.loosened(is_open, &precision_));
-  };
-  const Counterexample data = path.sliced(system_, false);
-  if (by_locals(data) || by_any(data)) return true;
-  const Counterexample control = path.sliced(system_, true), all = path.untimed(system_);
-  return by_cone(control) || by_cone(all) || by_any(control) || by_any(all);
-}
-
-bool Inquiry::is_foreign(VariableId id) const {
-  return system_.program.variables[id].storage != program::Storage::Local && !precision_.tracked.contains(id);
+bool Inquiry::learn(const Space& space, const std::vector<Reason>& reasons) {
+  return std::ranges::any_of(reasons, [&](const Reason& reason) { return learn(space, reason.path, reason.answer); });
 }
 
 bool Inquiry::take_in_all(const std::set<ThreadId>& threads) {
@@ -163,7 +128,7 @@ Inquiry::Finding Inquiry::examine(const Space& space, const Counterexample& path
     // A failure that is itself a guess is not worth a look.
     if (take_in_all({last.guessed.begin(), last.guessed.end()})) return Finding::Refined;
   }
-  if (refute_nearby(space, path)) return Finding::Refined;
+  if (learn(space, reasons().in_data(path)) || learn(space, reasons().untimed(path))) return Finding::Refined;
   const program::PathAnswer timed = ask(path);
   const auto reads_clock = [&](std::size_t stride) { return path.reads_clock(system_, stride); };
   const bool is_mistimed = std::ranges::any_of(timed.clash, reads_clock);
@@ -189,7 +154,7 @@ Inquiry::Finding Inquiry::examine(const Space& space, const Counterexample& path
     return Finding::Refined;
   }
   if (take_in_all(meddlers_) || take_in_guesses(path, true)) return Finding::Refined;
-  if (is_mistimed && refute(space, path, timed)) return Finding::Refined;
+  if (is_mistimed && learn(space, reasons().of(path))) return Finding::Refined;
   if (take_in_all(strangers_)) return Finding::Refined;
   return stuck(answer.is_feasible ? "a path to it is feasible, but no run of the application was found that takes it"
                                   : "Z3 cannot tell whether a path to it is feasible");
@@ -205,7 +170,8 @@ std::optional<Inquiry::Finding> Inquiry::replay(const Space& space, const Counte
     const Execution& run = guide.run();
     shop_.ledger.record(run, "cegar");
     const auto failure = std::ranges::find(run.failures(), site_, &Execution::Failure::site);
-    const bool waits_in_vain = site_.form == Site::Form::Wait && has_followed && guide.is_faithful();
+    const bool waits_in_vain =
+        site_.form == Site::Form::Wait && has_followed && guide.is_faithful() && run.memory().holds(path.ending);
     if (waits_in_vain || failure != run.failures().end()) {
       const Statement* doubt = waits_in_vain ? run.approximation(run.current()) : failure->approximation;
       if (doubt != nullptr) return stuck(shop_.ledger.doubt_of(*doubt));

@@ -1,5 +1,6 @@
 #pragma once
 #include "osek/refinement/guide.hpp"
+#include "osek/refinement/reasons.hpp"
 #include "osek/refinement/trial.hpp"
 
 namespace proviso::osek {
@@ -11,9 +12,9 @@ struct Workshop {
   lts::Budget& budget;
   Ledger& ledger;
   Guesser& guesser;
-  Report& report;
-  /// Is given each abstraction that proves its sites, once they are entered as holding.
-  std::function<void(std::span<const Site>, const Precision&)> on_proof;
+  Trial& trial;
+  Report& report;  /// Is given each abstraction that proves some of its sites, once those are entered as holding.
+  std::function<void(std::span<const Site> sites, std::span<const Site> proved, const Precision&)> on_proof;
 };
 
 /// Counterexample-guided abstraction refinement, with the kernel in the loop, for the sites of one question
@@ -44,11 +45,10 @@ class Inquiry {
 
   [[nodiscard]] Finding examine(const Space& space, const Counterexample& path);
   [[nodiscard]] program::PathAnswer ask(const Counterexample& path);
-  [[nodiscard]] bool refute(const Space& space, const Counterexample& path, const program::PathAnswer& answer);
-  [[nodiscard]] bool refute_nearby(const Space& space, const Counterexample& path);
+  [[nodiscard]] ReasonFinder reasons() const;
+  /// From the first of the reasons that has something new to teach.
+  [[nodiscard]] bool learn(const Space& space, const std::vector<Reason>& reasons);
   [[nodiscard]] bool learn(const Space& space, const Counterexample& path, const program::PathAnswer& answer);
-  /// It outlives its thread's run, and is not tracked.
-  [[nodiscard]] bool is_foreign(VariableId id) const;
   [[nodiscard]] bool take_in_all(const std::set<ThreadId>& threads);
   [[nodiscard]] bool take_in_guesses(const Counterexample& path, bool ticks_too);
   [[nodiscard]] std::optional<Finding> replay(const Space& space, const Counterexample& path,

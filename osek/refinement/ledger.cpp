@@ -24,6 +24,7 @@ Ledger::Entry& Ledger::hold(const Site& site, std::string engine) {
 void Ledger::refute(const Site& site, Script script, std::string engine) {
   Entry& entry = entries_[site];
   if (entry.verdict == Verdict::Holds) throw std::logic_error("a run has failed a check that was proved");
+  if (site.form == Site::Form::Check) failed_checks_.insert(site);
   if (!entry.script || script.steps < entry.script->steps)
     entry = {Verdict::Violated, std::move(engine), {}, std::move(script)};
 }
@@ -37,7 +38,8 @@ void Ledger::record(const Execution& run, const std::string& engine) {
   const std::vector<Script::Decision>& decisions = run.script().decisions;
   for (const Execution::Failure& failure : run.failures()) {
     const std::optional<Script>& known = (*this)[failure.site].script;
-    if (failure.approximation != nullptr || (known && known->steps <= failure.steps)) continue;
+    const bool is_no_better = known && (known->steps <= failure.steps || failure.site.form == Site::Form::Reach);
+    if (failure.approximation != nullptr || is_no_better) continue;
     const auto end = std::ranges::lower_bound(decisions, failure.steps, {}, &Script::Decision::step);
     refute(failure.site, {{decisions.begin(), end}, failure.steps}, engine);
   }

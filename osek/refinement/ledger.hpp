@@ -20,6 +20,7 @@ class Ledger {
   explicit Ledger(const System& system) : system_(system) {}
 
   [[nodiscard]] const Entry& operator[](const Site& site) const;
+  [[nodiscard]] const std::set<Site>& failed_checks() const { return failed_checks_; }
 
   /// Throws std::logic_error if a run has failed it.
   Entry& hold(const Site& site, std::string engine);
@@ -35,6 +36,7 @@ class Ledger {
  private:
   const System& system_;
   std::map<Site, Entry> entries_;
+  std::set<Site> failed_checks_;
 };
 
 }  // namespace proviso::osek

@@ -1,4 +1,5 @@
 #pragma once
+#include <deque>
 #include <random>
 
 #include "osek/refinement/ledger.hpp"
@@ -21,8 +22,32 @@ class Guesser {
   std::vector<std::vector<Integer>> constants_;
 };
 
-/// Runs the system at random for about `steps` steps in all, in runs of growing length, and records what fails.
-void try_runs(const System& system, std::span<const Monitor> monitors, std::uint64_t steps, Guesser& guesser,
-              Ledger& ledger, lts::Budget& budget);
+/// Runs the system at random, as a fuzzer would: each run goes on from a state in which an earlier one did something
+/// new. It finds deep failures that a search would drown before, and shows that assertions are reached.
+class Trial {
+ public:
+  Trial(const System& system, std::span<const Monitor> monitors, Guesser& guesser, Ledger& ledger, lts::Budget& budget);
+
+  /// Takes about this many more steps, and records what fails.
+  void run(std::uint64_t steps);
+
+ private:
+  /// Returns the steps taken.
+  std::uint64_t go_on(Execution run, std::uint64_t steps);
+  [[nodiscard]] bool interrupt(Execution& run, std::span<const ThreadId> sources);
+  /// Whether no run has taken the statement before, or given this value to its variable if that has few.
+  [[nodiscard]] bool is_news(const Execution& run, ThreadId thread, const Statement& statement);
+
+  const System& system_;
+  Guesser& guesser_;
+  Ledger& ledger_;
+  lts::Budget& budget_;
+  /// The first is the initial state.
+  std::deque<Execution> starts_;
+  std::vector<std::vector<bool>> taken_;
+  /// By variable: a bit for each value.
+  std::vector<std::uint64_t> given_;
+  bool is_exhausted_ = false;
+};
 
 }  // namespace proviso::osek

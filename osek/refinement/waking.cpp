@@ -11,8 +11,7 @@ namespace proviso::osek {
 /// The game needs a cone that nothing outside starves.
 bool Inquiry::take_in_for_waiting() {
   const System::TaskFacts& task = system_.task_of(site_.thread);
-  bool has_grown = precision_.follow_values(system_, task.events);
-  has_grown = precision_.follow_values(system_, task.awaited) || has_grown;
+  bool has_grown = precision_.follow_values(system_, task.awaited);
   Rank lowest = none;
   for (const System::TaskFacts& other : system_.tasks) {
     if (precision_.cone[other.thread] && other.thread != site_.thread) lowest = std::min(lowest, other.base);
@@ -38,7 +37,11 @@ bool Inquiry::search_for_waking(Space& space) {
   run_search(search, shop_.budget);
   const WakingGame game(system_, space, search, system_.roles[site_.thread].object);
   if (const auto hopeless = game.first_lost(true)) {
-    return examine(space, Counterexample(system_, space, search.path_to(*hopeless))) != Finding::Refined;
+    // A path does not tell which way a variable was split, so its end must say in which state it is.
+    Counterexample path(system_, space, search.path_to(*hopeless));
+    path.ending = space.data().description(static_cast<Data::State>(*search.state(*hopeless)));
+    path.effects.back().guard = path.effects.back().guard && path.effects.back().before(path.ending);
+    return examine(space, path) != Finding::Refined;
   }
   const auto doubtful = game.first_lost(false);
   if (!doubtful) {
@@ -72,7 +75,7 @@ Inquiry::Finding Inquiry::make_sure(const Space& space, const lts::Path& path, s
   }
   if (take_in_all(helpers)) return Finding::Refined;
   const program::PathAnswer answer = ask(end);
-  if (refute(space, end, answer)) return Finding::Refined;
+  if (learn(space, reasons().of(end))) return Finding::Refined;
   bool has_grown = false;
   const std::set<VariableId> variables = variables_behind(whole, waking);
   for (const VariableId id : variables) {
@@ -89,7 +92,7 @@ Inquiry::Finding Inquiry::make_sure(const Space& space, const lts::Path& path, s
     if (samples.size() == before && !has_grown) samples.insert({0, 1});
     has_grown = has_grown || samples.size() > before;
   }
-  has_grown = has_grown || refute(space, whole, ask(whole)) || take_in_guesses(whole, true);
+  has_grown = has_grown || learn(space, reasons().of(whole)) || take_in_guesses(whole, true);
   for (const VariableId id : has_grown ? std::set<VariableId>() : variables) {
     if (!precision_.setbacks.contains(id) || precision_.setbacks[id] >= Precision::most_setbacks) continue;
     if (!space.values().overflowed().contains(id) && precision_.value_limit(system_, id) != 0) continue;

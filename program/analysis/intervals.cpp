@@ -11,6 +11,9 @@ namespace {
 
 Range truth_range(bool can_be_false, bool can_be_true) { return {can_be_false ? 0 : 1, can_be_true ? 1 : 0}; }
 
+/// The least number of the form 2^n - 1 that is not below this one.
+Integer all_bits_of(Integer value) { return (Integer{1} << std::bit_width(static_cast<std::uint64_t>(value))) - 1; }
+
 }  // namespace
 
 Range Intervals::of(const Expr& expression) const {
@@ -81,9 +84,11 @@ Range Intervals::of_arithmetic(const Expr& expression) const {
   std::optional<Range> result = op == Op::Cast ? a : lts::guarded::unwrapped_range(op, a, b);
   if (op == Op::ShiftRight && b.size() == 1 && b.low >= 0 && b.low < type.width) {
     result = {a.low >> b.low, a.high >> b.low};
+  } else if (op == Op::BitAnd && a.low >= 0 && b.low >= 0) {
+    const auto bits = [](const Range& range) { return range.size() == 1 ? range.low : all_bits_of(range.high); };
+    result->high = std::min(result->high, bits(a) & bits(b));
   } else if ((op == Op::BitOr || op == Op::BitXor) && result) {
-    const Integer all_bits = (Integer{1} << std::bit_width(static_cast<std::uint64_t>(a.high | b.high))) - 1;
-    result = {op == Op::BitOr ? std::max(a.low, b.low) : 0, std::min(result->high, all_bits)};
+    result = {op == Op::BitOr ? std::max(a.low, b.low) : 0, std::min(result->high, all_bits_of(a.high | b.high))};
   }
   return result && type.range().holds(*result) ? *result : type.range();
 }
@@ -104,8 +109,9 @@ bool Intervals::assume(const Expr& condition, bool truth) {
         if (any) side.join(*any);
         any = std::move(side);
       }
-      if (any) *this = *std::move(any);
-      return any.has_value();
+      if (!any) return false;
+      *this = *std::move(any);
+      return true;
     }
     case Op::Equal:
     case Op::LessEqual:

@@ -153,7 +153,7 @@ class RangeFinder {
           if (!take(statement, after)) continue;
           if (flow.into(statement.target).size() == 1 && statement.target != 0) {
             ways.emplace_back(statement.target, std::move(after));
-          } else if (arrive(statement.target, without_dead(std::move(after), statement.target))) {
+          } else if (arrive(statement.target, without_dead(after, statement.target))) {
             open.insert(statement.target);
           }
         }
@@ -162,7 +162,7 @@ class RangeFinder {
     publish();
   }
 
-  [[nodiscard]] Intervals without_dead(Intervals intervals, LocationId location) const {
+  [[nodiscard]] Intervals without_dead(const Intervals& intervals, LocationId location) const {
     Intervals kept;
     for (const auto& entry : intervals.ranges) {
       if (program_.variables[entry.first].storage != Storage::Local ||
