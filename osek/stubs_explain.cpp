@@ -66,30 +66,59 @@ class StubbedApplication::Explanation {
     return open != report.checks.end() ? *open : Check{.verdict = lts::Verdict::Holds};
   }
 
+  [[nodiscard]] synth::Examples company() const {
+    synth::Rows rows;
+    std::ranges::copy_if(company_, std::back_inserter(rows), [&](synth::RowId row) { return !fails(row); });
+    return calls_.pick(rows);
+  }
+
   lts::Verdict verdict_with(std::span<const synth::Value> arguments, synth::Value result) {
-    synth::Rows others;
-    std::ranges::copy_if(company_, std::back_inserter(others), [&](synth::RowId row) { return !fails(row); });
-    synth::Examples allowed = calls_.pick(others);
+    synth::Examples allowed = company();
     allowed.add(arguments, result);
     return check_with(std::move(allowed)).verdict;
   }
 
-  /// Checks all rows that are not known to fail at once, and blames the last call of a counterexample.
+  /// In the order of their last calls.
+  [[nodiscard]] synth::Rows rows_in(const Check& violated) const {
+    synth::Rows rows;
+    for (const Happening& happening : violated.trace) {
+      const auto call = owner_.call_in(happening);
+      if (!call || call->stub != number_) continue;
+      const synth::RowId row = numbers_.at({call->arguments, call->result});
+      std::erase(rows, row);
+      rows.push_back(row);
+    }
+    return rows;
+  }
+
+  /// Drops the rows that a violation can do without, and blames the last of the rest. The others become company, which
+  /// must not fail by itself, or every suspect would seem to.
+  void blame(const Check& violated) {
+    synth::Rows needed = rows_in(violated);
+    for (const synth::RowId row : synth::Rows(needed)) {
+      synth::Rows fewer = needed;
+      if (needed.size() == 1 || std::erase(fewer, row) == 0) continue;
+      const Check outcome = check_with(calls_.pick(fewer));
+      if (outcome.verdict == lts::Verdict::Violated) needed = rows_in(outcome);
+    }
+    if (needed.empty()) {
+      result_.reason = "the violation needs no call of it";
+      return;
+    }
+    states_[needed.back()] = State::Fails;
+    const std::size_t before = company_.size();
+    company_.insert(needed.begin(), needed.end() - 1);
+    if (company_.size() == before) return;
+    if (const Check outcome = check_with(company()); outcome.verdict == lts::Verdict::Violated) blame(outcome);
+  }
+
+  /// Checks all rows that are not known to fail at once.
   bool blames_another_row() {
     const Check outcome =
         check_with(calls_.pick(synth::rows_where(calls_.size(), [&](synth::RowId row) { return !fails(row); })));
     if (outcome.verdict == lts::Verdict::Unknown) result_.reason = "a check has no verdict: " + outcome.message;
-    if (outcome.verdict != lts::Verdict::Violated) return false;
-    std::optional<synth::RowId> last;
-    for (const Happening& happening : outcome.trace) {
-      const auto call = owner_.call_in(happening);
-      if (!call || call->stub != number_) continue;
-      if (last) company_.insert(*last);
-      last = numbers_.at({call->arguments, call->result});
-    }
-    if (last) states_[*last] = State::Fails;
-    if (!last) result_.reason = "the violation needs no call of it";
-    return last.has_value();
+    if (outcome.verdict == lts::Verdict::Violated) blame(outcome);
+    return outcome.verdict == lts::Verdict::Violated && result_.reason.empty();
   }
 
   /// The arguments, and the result as a further input if `with_result`.

@@ -117,6 +117,12 @@ TEST_F(OsekStubsOfOneTask, AFailureMayNeedEarlierCalls) {
   EXPECT_EQ(nlohmann::json::parse(run.out)["failure_models"].at(0)["failing_lines"], nlohmann::json({6, 7, 8}));
 }
 
+TEST_F(OsekStubsOfOneTask, ALaterHarmlessCallIsNotBlamed) {
+  const auto run =
+      verify("int first = twice(input()); twice(input()); assert(first < 20);", doubling_, "--explain --json");
+  EXPECT_EQ(nlohmann::json::parse(run.out)["failure_models"].at(0)["failing_lines"], nlohmann::json({6, 7, 8}));
+}
+
 #undef EXPECT_SAYS
 
 }  // namespace
