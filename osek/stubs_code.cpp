@@ -115,20 +115,20 @@ class Replacement {
     return result;
   }
 
+  /// Choosing among the logged outputs shows their range to the analysis, which a formula would hide.
   Expr logged_result(const Examples& allowed) {
-    if (!stub_.model.bounds && stub_.model.misses(allowed, type_).empty()) {
-      assume(is_among(call_.arguments, allowed));
-      return stored(formula(stub_.model.function));
-    }
     program::Range range{type_.range().high, type_.range().low};
     for (const Value output : allowed.output) {
       const program::Integer number = program::synth::number_of(output, type_);
       range = {std::min(range.low, number), std::max(range.high, number)};
     }
+    Expr result = any_of(allowed.size() == 0 ? program::Range() : range);
     std::vector<Expr> values = call_.arguments;
-    values.push_back(any_of(allowed.size() == 0 ? program::Range() : range));
+    const bool is_function = !stub_.model.bounds && stub_.model.misses(allowed, type_).empty();
+    if (!is_function) values.push_back(result);
     assume(is_among(values, allowed));
-    return values.back();
+    if (is_function) assume(equal(result, formula(stub_.model.function)));
+    return result;
   }
 
   program::Program& program_;
