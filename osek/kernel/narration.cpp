@@ -12,6 +12,8 @@ namespace {
 using lts::guarded::Op;
 using Type = Happening::Type;
 
+constexpr std::ptrdiff_t kept_of_a_loop = 50;
+
 class Narrator {
  public:
   Narrator(const System& system, std::span<const Monitor> monitors)
@@ -36,6 +38,18 @@ class Narrator {
   void add(Type type, ThreadId thread, program::Place place, std::string text, std::vector<Integer> values = {}) {
     trace_.push_back(
         {type, system_.name(thread), system_.roles[thread].kind, place, std::move(text), std::move(values)});
+    computed_ = type >= Type::Read && type <= Type::Branch ? computed_ + 1 : 0;
+    if (computed_ == 0) left_out_ = 0;
+    if (computed_ == 4 * kept_of_a_loop) leave_out();
+  }
+
+  /// Of a long computation, which has no input and no call, only the beginning and the end are told.
+  void leave_out() {
+    const auto gap = trace_.end() - 3 * kept_of_a_loop;
+    left_out_ += 2 * kept_of_a_loop - (left_out_ == 0 ? 0 : 1);
+    *gap = {Type::Branch, gap->actor, gap->role, gap->place, fmt::format("… {} more steps …", left_out_)};
+    trace_.erase(gap + 1, gap + 2 * kept_of_a_loop);
+    computed_ = 2 * kept_of_a_loop + 1;
   }
 
   /// Where a thread stands.
@@ -232,6 +246,8 @@ class Narrator {
   std::vector<Happening> trace_;
   std::pair<ThreadId, const Statement*> last_;
   std::string fault_;
+  /// How many of the last happenings are reads, writes and branches; and how many of those are left out.
+  std::ptrdiff_t computed_ = 0, left_out_ = 0;
   std::map<ThreadId, program::Place> last_call_, waits_at_;
   std::map<ThreadId, std::string> awaited_;
 };

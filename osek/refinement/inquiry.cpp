@@ -34,10 +34,7 @@ void Inquiry::hold(const std::string& engine) {
 bool Inquiry::advance() {
   constexpr std::size_t first_patience = 8;
   precision_.close(system_);
-  // What holds often does so only because a run ends where another check fails.
-  for (const Site& failed : shop_.ledger.failed_checks()) {
-    if (precision_.cone[failed.thread]) precision_.kept.insert({failed.thread, failed.index});
-  }
+  heed_failed_checks();
   const bool is_wait = site_.form == Site::Form::Wait;
   if (!is_wait && data_rounds_ >= first_patience << times_asked_) {
     data_rounds_ = 0;
@@ -56,6 +53,20 @@ bool Inquiry::advance() {
     count_values();
     throw;
   }
+}
+
+/// What holds often does so only because a run ends where another check of its thread fails. All that was learned
+/// without knowing that was learned on the way to a run that does not exist, so the inquiry begins anew.
+void Inquiry::heed_failed_checks() {
+  std::set<Line> failed;
+  for (const Site& site : shop_.ledger.failed_checks()) {
+    if (site.thread == site_.thread && std::ranges::count(sites_, site) == 0) failed.insert({site.thread, site.index});
+  }
+  if (std::ranges::includes(precision_.kept, failed)) return;
+  precision_ = first_precision(shop_.subjects, sites_);
+  precision_.kept = std::move(failed);
+  value_counts_.clear();
+  data_rounds_ = 0;
 }
 
 void Inquiry::lighten() {

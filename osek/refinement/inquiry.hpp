@@ -36,7 +36,7 @@ class Inquiry {
  private:
   /// How the look at a path of the abstraction ends.
   enum class Finding : std::uint8_t { Real, Refined, Stuck };
-
+  void heed_failed_checks();
   [[nodiscard]] bool search_for_failure(Space& space);
   [[nodiscard]] bool ask_for_invariants();
   [[nodiscard]] bool search_for_waking(Space& space);

@@ -5,7 +5,8 @@
 
 namespace proviso::osek {
 
-Guesser::Guesser(const System& system) : system_(system) {  // NOLINT(cert-msc51-cpp): one input gives one output.
+Guesser::Guesser(const System& system) : system_(system) {
+  std::set<Integer> all;
   for (const program::Thread& thread : system.program.threads) {
     std::set<Integer> constants{0, 1};
     for (const Statement& statement : thread.statements()) {
@@ -15,13 +16,15 @@ Guesser::Guesser(const System& system) : system_(system) {  // NOLINT(cert-msc51
       });
     }
     constants_.emplace_back(constants.begin(), constants.end());
+    all.merge(constants);
   }
+  constants_.emplace_back(all.begin(), all.end());
 }
 
 Expr Guesser::input(ThreadId thread, const Statement& choice) {
   const program::Type type = system_.read(choice.variable).type();
   const Range range = type.is_array() ? type.range() : choice.range;
-  const std::vector<Integer>& near = constants_[below(4) == 0 ? below(constants_.size()) : thread];
+  const std::vector<Integer>& near = constants_[below(2) == 0 ? constants_.size() - 1 : thread];
   const std::array values{Integer{random_() % 4}, near[below(near.size())] + below(3) - 1, near[below(near.size())],
                           below(2) == 0 ? range.low : range.high, range.low + Integer{random_()} % range.size()};
   return Expr::constant(type, std::clamp(values[below(values.size())], range.low, range.high));
@@ -77,7 +80,8 @@ bool Trial::is_news(const Execution& run, ThreadId thread, const Statement& stat
 // Each run has habits of its own: which interrupts it uses, how often they come, and how often an input changes.
 std::uint64_t Trial::go_on(Execution run, std::uint64_t steps) {
   constexpr std::size_t most_bytes = std::size_t{1} << 27;
-  const std::size_t calm = std::size_t{4} << guesser_.below(10), steady = std::size_t{1} << (2 * guesser_.below(4));
+  const std::size_t calm = std::size_t{4} << guesser_.below(10),
+                    steady = std::size_t{1} << (guesser_.below(2) * 2 * guesser_.below(4));
   std::vector<ThreadId> sources;
   std::ranges::copy_if(system_.sources, std::back_inserter(sources),
                        [this](ThreadId) { return guesser_.below(2) == 0; });
