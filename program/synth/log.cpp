@@ -157,6 +157,13 @@ class LogReader {
   explicit LogReader(const lts::Source& source) : source_(source), records_(records_of(source.text)) {
     find_separator();
     find_header();
+    // Where only the first column is filled, nothing but the header shows that there are more.
+    const std::size_t mark =
+        separator_ == '\n' && !header_.empty() ? header_[0].find_first_of("\t;|,") : std::string::npos;
+    if (mark == std::string::npos) return;
+    separator_ = header_[0][mark];
+    header_.clear();
+    find_header();
   }
 
   Log read(std::span<const std::string> wanted) {
