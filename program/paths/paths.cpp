@@ -83,8 +83,13 @@ class Explorer {
     if (path.count == 0 && report_.total != 0) return;
     if (report_.total <= options_.most_paths) routes_.extend(before, leg, prefix.rounds, path.extensions, budget_);
     const std::span<const Expr> conditions = prefix.run.conditions();
-    std::set<Place> assignments;
     const auto plain = std::ranges::find_if(conditions, &Expr::is_false);
+    if (report_.total > options_.most_paths && plain != conditions.end() &&
+        routes_.is_loop_test(thread_.statements()[prefix.run.origin(plain - conditions.begin())].source)) {
+      report_.unlisted = saturated_sum(report_.unlisted, path.count);
+      return;
+    }
+    std::set<Place> assignments;
     for (const std::size_t place : plain != conditions.end() ? std::vector<std::size_t>(1, plain - conditions.begin())
                                                              : queries_.clash(conditions)) {
       path.clash.push_back(prefix.run.origin(place));
@@ -232,7 +237,7 @@ class Explorer {
 }  // namespace
 
 std::uint64_t PathReport::count(Feasibility verdict) const {
-  std::uint64_t sum = 0;
+  std::uint64_t sum = verdict == Feasibility::Infeasible ? unlisted : 0;
   for (const Path& path : paths) sum = saturated_sum(sum, path.verdict == verdict ? path.count : 0);
   return sum;
 }

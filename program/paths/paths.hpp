@@ -72,6 +72,9 @@ struct PathReport {
   PathGraph graph;
   /// Of paths within the bound. It saturates.
   std::uint64_t total = 0;
+  /// Infeasible paths that part from the others at a loop's test which constants decide. Where there are more than
+  /// PathOptions::most_paths in all, these are only counted, since each round of a counted loop would take an entry.
+  std::uint64_t unlisted = 0;
   /// Whether a prefix is feasible: how often the solver was asked, and how often an earlier answer told.
   std::uint64_t queries = 0, reused = 0;
   /// Why some paths were not looked at.

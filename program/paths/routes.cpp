@@ -25,6 +25,13 @@ bool Routes::is_decision(LocationId location) const {
   return arms.size() > 1 && !arms.front().text.empty();
 }
 
+bool Routes::is_loop_test(LocationId location) const {
+  return std::any_of(loop_ends_.begin(), loop_ends_.upper_bound(location), [&](const auto& loop) {
+    const auto leaves = [&](const Statement& arm) { return arm.target > loop.second; };
+    return location <= loop.second && std::ranges::any_of(thread_.from(location), leaves);
+  });
+}
+
 const Routes::Leg& Routes::leg(std::optional<StatementId> decision) {
   const auto [known, is_new] = legs_.try_emplace(decision);
   Leg& leg = known->second;

@@ -25,6 +25,8 @@ class Routes {
   Routes(const Thread& thread, std::uint32_t unroll);
 
   [[nodiscard]] bool is_decision(LocationId location) const;
+  /// Whether an arm of this decision leaves a loop.
+  [[nodiscard]] bool is_loop_test(LocationId location) const;
   /// What follows a decision, or the entry.
   [[nodiscard]] const Leg& leg(std::optional<StatementId> decision);
   /// Goes along a leg. False if that exceeds the bound.

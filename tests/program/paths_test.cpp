@@ -78,6 +78,16 @@ TEST(Paths, UnrollLoopsToTheBound) {
   EXPECT_EQ(Explored("int g; void f(void) { for (;;) g++; }").counts(), (Counts{0, 0, 0, 1}));
 }
 
+TEST(Paths, CountedLoopsDoNotUseUpTheLimit) {
+  const std::string text = "int f(int* a) { int n = 0; for (int i = 0; i < 3; i++) if (a[i]) n++; return n; }";
+  const Explored all(text), few(text, {.most_paths = 8});
+  EXPECT_EQ(all.report.unlisted, 0U);
+  EXPECT_EQ(few.report.stop, "");
+  EXPECT_EQ(few.report.paths.size(), 8U);
+  EXPECT_EQ(few.report.unlisted, 23U);
+  EXPECT_EQ(few.counts(), all.counts());
+}
+
 TEST(Paths, BranchesOfTheFrontEndAreNoDecisions) {
   const Explored found(
       "#include <string.h>\nint a, b; int f(unsigned i) { int* all[] = {&a, &b}; char s[4] = \"abc\"; a = b = 0;"

@@ -66,6 +66,7 @@ Json PathsView::json() const {
                {{"paths", report_.total},
                 {"feasible", report_.count(Feasible)},
                 {"infeasible", report_.count(Infeasible)},
+                {"unlisted", report_.unlisted},
                 {"unknown", report_.count(Unknown)},
                 {"path_queries", report_.queries},
                 {"reused_answers", report_.reused}}}};

@@ -98,6 +98,10 @@ std::string PathsView::text(const Terminal& terminal, bool quiet) const {
     if (!path.route.lines.empty()) add(Ink::Plain, "", lines_of(path.route.lines));
     add(Ink::Plain, "", outcome_of(path));
   }
+  if (report_.unlisted != 0) {
+    out += fmt::format("\nnot listed: {} of the infeasible paths, which go against a loop test that constants decide\n",
+                       path_count(report_.unlisted));
+  }
   if (!report_.dead_branches.empty()) out += '\n';
   for (const auto& [id, is_proved] : report_.dead_branches) {
     out += terminal.paint(is_proved ? Ink::Red : Ink::Yellow, is_proved ? "dead branch" : "perhaps dead");
