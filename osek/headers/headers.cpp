@@ -94,7 +94,8 @@ std::vector<lts::Source> supplied_headers(const Configuration& configuration) {
   headers.push_back({"proviso_objects.h", ObjectHeader(configuration).text});
   const std::map<std::string, std::vector<std::string>> aliases{
       {"proviso_os.h", {"os.h", "OS.h", "osek.h", "OSEK.h", "osek_os.h", "osapi.h", "Os_Cfg.h", "os_cfg.h"}},
-      {"proviso_autosar.h", {"Os.h", "tpl_os.h", "tpl_app_config.h", "tpl_app_define.h", "tpl_memmap.h", "tpl_compiler.h"}},
+      {"proviso_autosar.h",
+       {"Os.h", "tpl_os.h", "tpl_app_config.h", "tpl_app_define.h", "tpl_memmap.h", "tpl_compiler.h"}},
       {"proviso_toppers.h", {"kernel.h", "kernel_id.h"}},
       {"proviso_erika.h", {"ee.h", "ee_irq.h", "ee_api.h", "ee_oo_api_osek.h", "eecfg.h"}},
   };
