@@ -13,7 +13,7 @@ namespace proviso::cli {
 namespace {
 
 /// Decimal or hexadecimal, with an optional minus sign.
-std::optional<program::Integer> whole_number(std::string_view text) {
+std::optional<program::Integer> signed_number(std::string_view text) {
   const bool is_negative = text.starts_with('-');
   text.remove_prefix(is_negative ? 1 : 0);
   const bool is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
@@ -49,8 +49,8 @@ std::map<std::string, program::Range> COptions::ranges() const {
   for (const std::string_view text : ranges_) {
     const std::size_t equals = text.find('='), dots = text.find("..", equals);
     const bool has_form = equals != 0 && dots != std::string_view::npos;
-    const auto low = has_form ? whole_number(text.substr(equals + 1, dots - equals - 1)) : std::nullopt;
-    const auto high = has_form ? whole_number(text.substr(dots + 2)) : std::nullopt;
+    const auto low = has_form ? signed_number(text.substr(equals + 1, dots - equals - 1)) : std::nullopt;
+    const auto high = has_form ? signed_number(text.substr(dots + 2)) : std::nullopt;
     if (!low || !high) throw lts::InputError(fmt::format("--range {}: expected NAME=LOW..HIGH", text));
     if (*low > *high) throw lts::InputError(fmt::format("--range {}: the range is empty", text));
     all[std::string(text.substr(0, equals))] = {*low, *high};
