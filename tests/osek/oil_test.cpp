@@ -11,10 +11,10 @@
 namespace proviso::osek::oil {
 namespace {
 
-using testing::Scratch;
+using proviso::testing::Scratch;
 
 Description read_oil(const std::string& text, const std::vector<std::string>& defines = {}) {
-  return read(testing::source_of(text, "app.oil"), {}, defines);
+  return read(proviso::testing::source_of(text, "app.oil"), {}, defines);
 }
 
 /// "line:column: message" for each error, or "loads".
@@ -31,7 +31,7 @@ std::string refusal_of(const std::shared_ptr<const lts::Source>& file) {
 }
 
 void expect_refusal(const std::string& text, const std::string& part) {
-  const std::string refusal = refusal_of(testing::source_of(text, "app.oil"));
+  const std::string refusal = refusal_of(proviso::testing::source_of(text, "app.oil"));
   EXPECT_NE(refusal.find(part), std::string::npos) << text.substr(0, 300) << "\ngave: " << refusal;
 }
 
@@ -211,7 +211,7 @@ TEST(Oil, LimitsAreStated) {
 
 /// The attributes of random tasks are dealt out to parts, defaults and macros, in a random dialect.
 TEST(Oil, AnySpellingGivesTheSameTasks) {
-  for (unsigned seed = 0; seed < testing::trials(200); ++seed) {
+  for (unsigned seed = 0; seed < proviso::testing::trials(200); ++seed) {
     std::mt19937 random(seed);
     const auto pick = [&](const std::vector<std::string>& choices) { return choices[random() % choices.size()]; };
     const std::string newline = pick({"\n", "\r\n", "\r"});
@@ -246,7 +246,7 @@ TEST(Oil, AnySpellingGivesTheSameTasks) {
 }
 
 TEST(Oil, PublicFilesLoadOrNameWhatIsMissing) {
-  const std::filesystem::path folder = testing::shared_path("osek/oil");
+  const std::filesystem::path folder = proviso::testing::shared_path("osek/oil");
   if (folder.empty()) GTEST_SKIP() << "no public files";
   const std::string include = "cannot find the included file", multicore = "multicore", com = "OSEK COM";
   const std::map<std::string, std::string> refused{
