@@ -119,6 +119,10 @@ std::optional<Expr> simplified(Op op, Type type, const std::vector<Expr>& operan
     default:
       if (a.is_constant() && b.is_constant()) return Expr::constant(type, apply(op, type, a.value(), b.value()));
       if ((op == Op::Add || op == Op::Subtract) && b.is_false()) return a;
+      // A counter that is stepped again and again would otherwise be wrapped at each step, which Z3 bears badly.
+      if ((op == Op::Add || op == Op::Subtract) && b.is_constant() && a.op() == op && a[1].is_constant()) {
+        return Expr::make(op, {a[0], Expr::make(Op::Add, {a[1], b})});
+      }
   }
   return std::nullopt;
 }

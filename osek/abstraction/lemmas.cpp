@@ -7,7 +7,7 @@ namespace {
 
 using lts::guarded::Op;
 
-constexpr lts::Work lemma_work = 100, solver_call_work = 30'000;
+constexpr lts::Work lemma_work = 100, query_work = 3000;
 
 bool meets(std::span<const VariableId> variables, const std::set<VariableId>& others) {
   return std::ranges::any_of(variables, [&](VariableId id) { return others.contains(id); });
@@ -87,6 +87,7 @@ Lemmas::State Lemmas::after(State state, const Effect& effect, const std::vector
                             const Values::State& values) {
   const Set& known = sets_[state];
   budget_.charge(lemma_work * (1 + known.size()));
+  queries_.charge(budget_);
   std::vector<VariableId> written = effect.chosen;
   for (const program::Update& update : effect.updates) written.push_back(update.variable);
   const Expr guard = values_.narrowed(effect.guard, values);
@@ -143,7 +144,7 @@ Expr Lemmas::description(State state) const {
 bool Lemmas::is_possible(const Expr& condition) {
   if (condition.is_constant()) return condition.is_true();
   if (const auto known = possible_.find(condition); known != possible_.end()) return known->second;
-  budget_.charge(solver_call_work);
+  budget_.charge(query_work);
   return possible_[condition] = queries_.solve(condition, solver::Purpose::Guard).is_satisfiable.value_or(true);
 }
 
@@ -156,7 +157,7 @@ std::vector<bool> Lemmas::implied(const Expr& hypothesis, std::span<const Expr> 
       if (stands[i]) open.push_back(goals[i]);
     }
     if (open.empty()) return stands;
-    budget_.charge(solver_call_work);
+    budget_.charge(query_work);
     const solver::Solution solution = queries_.solve(hypothesis && !Expr::make(Op::And, open), solver::Purpose::Guard);
     if (solution.is_satisfiable == false) return stands;
     const auto in_model = [&](const Expr& variable) {

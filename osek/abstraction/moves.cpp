@@ -260,6 +260,10 @@ const Space::Transitions& Space::interruptions(std::uint32_t kernel) const {
       add_outcome({Move::Form::Interrupt, source}, std::move(outcome), nullptr, transitions);
     }
   }
+  for (Outcome& outcome : kernel_.hooks_for_outsiders(state)) {
+    const ThreadId hook = outcome.state.frames.back();
+    add_outcome({Move::Form::StandIn, hook}, std::move(outcome), nullptr, transitions);
+  }
   for (const auto& [thread, id] : slice_.stand_ins()) {
     if (!kernel_.may_act(state, thread)) continue;
     const Statement& statement = system_.statement(thread, id);

@@ -66,10 +66,8 @@ void Precision::close(const System& system) {
   for (auto id = tracked.lower_bound(system.first_kernel_variable); id != tracked.end(); ++id) {
     for (const ThreadId keeper : system.keepers[*id - system.first_kernel_variable]) take_in(keeper);
   }
-  // These hooks run on behalf of every thread.
-  for (const Hook hook : {Hook::Error, Hook::PreTask, Hook::PostTask}) {
-    if (system.hook(hook) != none && cone[system.hook(hook)]) cone.assign(cone.size(), true);
-  }
+  // A call that fails in ShutdownHook runs ErrorHook after all else has stopped.
+  if (system.hook(Hook::Error) != none && cone[system.hook(Hook::Error)]) take_in(system.hook(Hook::Shutdown));
 }
 
 }  // namespace proviso::osek

@@ -1,4 +1,4 @@
-// Scheduling: who runs when. The services are in service_call.cpp.
+// Scheduling: who runs when. ServiceCall has the services.
 #include "osek/kernel/kernel.hpp"
 
 #include <algorithm>
@@ -99,6 +99,25 @@ bool Kernel::may_act(const KernelState& state, ThreadId outsider) const {
                        : preempted != state.ready.end() ? preempted->priority
                                                         : 0;
   return system_.tasks[object].base > beneath;
+}
+
+std::vector<Outcome> Kernel::hooks_for_outsiders(const KernelState& state) const {
+  std::vector<Outcome> outcomes;
+  for (const Hook which : {Hook::Error, Hook::PreTask, Hook::PostTask}) {
+    const ThreadId hook = system_.hook(which);
+    if (!has(hook) || std::ranges::count(state.frames, hook) != 0) continue;
+    Outcome outcome{state};
+    for (ThreadId thread = 0; thread < cone_.size(); ++thread) {
+      const bool may_call = which == Hook::Error || system_.is(thread, Role::Kind::Task);
+      if (!has(thread) && may_call && may_act(state, thread)) outcome.guessed.push_back(thread);
+    }
+    if (outcome.guessed.empty()) continue;
+    outcome.effect.chosen = system_.code(hook).parameters;
+    if (which == Hook::Error) std::ranges::copy(system_.last_error, std::back_inserter(outcome.effect.chosen));
+    enter(outcome, hook);
+    outcomes.push_back(std::move(outcome));
+  }
+  return outcomes;
 }
 
 Expr Kernel::may_tick(ObjectId counter) const {

@@ -98,6 +98,8 @@ class Kernel {
   [[nodiscard]] std::vector<Outcome> interrupt(const KernelState& state, ThreadId source) const;
   /// Whether a thread outside the cone could be running.
   [[nodiscard]] bool may_act(const KernelState& state, ThreadId outsider) const;
+  /// An outcome for each hook of the cone that could now be called on behalf of a thread outside it.
+  [[nodiscard]] std::vector<Outcome> hooks_for_outsiders(const KernelState& state) const;
 
  private:
   friend class ServiceCall;

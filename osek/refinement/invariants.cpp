@@ -87,7 +87,7 @@ void track_conditions(const Subjects& subjects, Precision& precision) {
 
 bool Inquiry::ask_for_invariants() {
   constexpr std::size_t most_states = 3000;
-  constexpr lts::Work search_work = 1 << 20, query_work = 1 << 23;
+  constexpr lts::Work search_work = 1 << 20;
   Precision control = precision_;
   control.lemmas.clear();
   track_conditions(shop_.subjects, control);
@@ -115,10 +115,7 @@ bool Inquiry::ask_for_invariants() {
     hold("smt");
     return true;
   }
-  if (!answer.run) {
-    shop_.budget.charge(effort == solver::Effort::Brief ? query_work : 32 * query_work);
-    return false;
-  }
+  if (!answer.run) return false;
   lts::Path path;
   lts::StateId at = 0;
   for (const guarded::Firing& firing : *answer.run) {

@@ -26,6 +26,11 @@ bool Inquiry::take_in_for_waiting() {
         std::ranges::any_of(shop_.subjects.uses.calls[hog], raises)) {
       has_grown = precision_.take_in(hog) || has_grown;
     }
+  }  // The opponent could call these for ever, on behalf of the threads outside.
+  for (const Hook hook : {Hook::Error, Hook::PreTask, Hook::PostTask}) {
+    if (system_.hook(hook) == none || !precision_.cone[system_.hook(hook)]) continue;
+    for (ThreadId thread = 0; thread < system_.thread_count(); ++thread)
+      has_grown = precision_.take_in(thread) || has_grown;
   }
   for (const Line& loop : hogs.loops) has_grown = precision_.kept.insert(loop).second || has_grown;
   return has_grown;

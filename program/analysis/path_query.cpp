@@ -92,7 +92,7 @@ class PathFormula {
 
 PathAnswer ask_path(std::span<const Effect> path, std::span<const Variable> variables,
                     const std::function<Expr(VariableId)>& any, solver::Queries& queries, lts::Budget& budget) {
-  constexpr lts::Work step_work = 20, query_work = 15'000;
+  constexpr lts::Work step_work = 20, query_work = 2000;
   PathFormula formula(variables, any);
   for (std::size_t step = 0; step < path.size(); ++step) {
     budget.charge(step_work);
@@ -107,12 +107,12 @@ PathAnswer ask_path(std::span<const Effect> path, std::span<const Variable> vari
     conditions.reserve(group.size());
     for (const PathFormula::Condition& condition : group) conditions.push_back(condition.holds);
     budget.charge(query_work);
+    queries.charge(budget);
     const solver::Solution solution = queries.solve(Expr::make(Op::And, conditions));
     if (!solution.is_satisfiable) answer.is_feasible.reset();
     if (solution.is_satisfiable == false) {
       answer = {false};
       for (const std::size_t place : queries.clash(conditions)) answer.clash.push_back(group[place].step);
-      budget.charge(query_work * answer.clash.size());
       return answer;
     }
     for (const auto& [input, value] : solution.values) {

@@ -1,9 +1,13 @@
 #include "solver/queries/dispatcher.hpp"
 
+#include <utility>
+
 #include <boost/container_hash/hash.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <fmt/format.h>
 #include <z3_version.h>
+
+#include "solver/policy/episode.hpp"
 
 namespace proviso::solver {
 namespace {
@@ -79,6 +83,11 @@ Decision Dispatcher::decide_after(const z3::expr& base, const z3::expr& more, Pu
     assertions.push_back(more);
     return decision.answer != Answer::Unknown ? decision : through_policy(assertions, purpose, effort);
   });
+}
+
+std::uint32_t Dispatcher::take_work() {
+  const auto work = static_cast<std::uint32_t>(work_done(context_));  // Older versions of Z3 count modulo 2^32.
+  return work - std::exchange(work_taken_, work);
 }
 
 Decision Dispatcher::checked(z3::solver& solver) {

@@ -25,7 +25,8 @@ class Dispatcher {
 
   /// For a series of formulas with the same `base`, which stays in the incremental solver.
   [[nodiscard]] Decision decide_after(const z3::expr& base, const z3::expr& more, Purpose purpose,
-                                      Effort effort = Effort::Full);
+                                      Effort effort = Effort::Full);  /// Z3's resource units since the last call.
+  [[nodiscard]] std::uint32_t take_work();
 
   /// Gives Horn clauses to Spacer. `sat` comes with a model of the predicates, which nothing has checked.
   [[nodiscard]] Decision solve_horn(const z3::expr_vector& clauses, std::uint32_t work, Purpose purpose);
@@ -48,6 +49,7 @@ class Dispatcher {
   /// By the number of the formula, which is unique for as long as the formula is held.
   std::unordered_map<unsigned, std::pair<z3::expr, Decision>> answers_;
   Watchdog watchdog_;
+  std::uint32_t work_taken_ = 0;
 };
 
 }  // namespace proviso::solver

@@ -1,6 +1,7 @@
 #include "solver/queries/queries.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -175,6 +176,12 @@ std::optional<std::string> Queries::with_z3(const std::function<void(Dispatcher&
   }
   if (const char* stop = limits_.stop_reason()) throw lts::Stopped(stop);
   return failure;
+}
+
+void Queries::charge(lts::Budget& budget) {
+  constexpr lts::Work for_each_call = 10'000, for_each_unit = 25;
+  const std::uint64_t calls = counts_.solver_calls() - std::exchange(calls_charged_, counts_.solver_calls());
+  if (calls != 0 && dispatcher_) budget.charge(for_each_call * calls + for_each_unit * dispatcher_->take_work());
 }
 
 Reachability Queries::reach(const Automaton& automaton, Effort effort, Purpose purpose) {

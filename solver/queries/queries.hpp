@@ -96,7 +96,9 @@ class Queries {
   /// The first part enters ERROR on some prefix of the word.
   [[nodiscard]] std::optional<lts::Trace> fail_on(const Path& path, lts::Budget& budget);
   /// The parts perform the whole word.
-  [[nodiscard]] std::optional<lts::Trace> perform(const Path& path, lts::Budget& budget);
+  [[nodiscard]] std::optional<lts::Trace> perform(
+      const Path& path, lts::Budget& budget);  /// Charges a budget for what Z3 has done since the last time.
+  void charge(lts::Budget& budget);
 
   [[nodiscard]] const QueryCounts& counts() const { return counts_; }
   [[nodiscard]] const QueryOptions& options() const { return options_; }
@@ -110,6 +112,7 @@ class Queries {
   lts::Limits limits_;
   QueryOptions options_;
   QueryCounts counts_;
+  std::uint64_t calls_charged_ = 0;
   std::unique_ptr<Dispatcher> dispatcher_;
 };
 

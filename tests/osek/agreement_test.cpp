@@ -63,7 +63,7 @@ class RandomApplication {
     objects =
         "RESOURCE R { RESOURCEPROPERTY = STANDARD; }; RESOURCE In { RESOURCEPROPERTY = INTERNAL; }; EVENT E { MASK = "
         "1; };\n";
-    if (const int hook = below(16); hook < 2) {
+    if (const int hook = below(10); hook < 2) {
       hook_ = hook == 0 ? "ErrorHook(StatusType e)" : "PostTaskHook(void)";
       objects += hook == 0 ? "OS o { ERRORHOOK = TRUE; };\n" : "OS o { POSTTASKHOOK = TRUE; };\n";
     }
