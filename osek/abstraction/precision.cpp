@@ -14,11 +14,15 @@ Precision::Precision(const System& system) : cone(system.thread_count(), system.
 }
 
 std::size_t Precision::value_limit(const System& system, VariableId variable) const {
-  constexpr std::size_t first_limit = 48, most = std::size_t{1} << 20;
+  constexpr std::size_t first_limit = 48, short_count = 130, most = std::size_t{1} << 20;
   const auto found = setbacks.find(variable);
   if (found == setbacks.end()) return 0;
   if (system.is_clock[variable]) return most;
-  return found->second % 4 != 0 ? 0 : first_limit << found->second;
+  // A short count is followed to its end, and each cell of an array may have values of its own.
+  const Integer values = system.ranges.values[variable].size();
+  const std::size_t limit =
+      first_limit + 4 * system.program.variables[variable].length + (values <= short_count ? values : 0);
+  return found->second % 4 != 0 ? 0 : limit << found->second;
 }
 
 bool Precision::follow_values(const System& system, VariableId variable) {

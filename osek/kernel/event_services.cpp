@@ -21,7 +21,7 @@ void ServiceCall::use_events_of(ObjectId id, const Expr& wide_mask) {
   if (state_.activations(id) == 0) {
     fail(Status::State, "finds the task suspended", {}, kernel_.has(task.thread) ? none : task.thread);
     if (kernel_.has(task.thread)) return;
-    return service_ == Service::GetEvent ? guess({task.thread}) : succeed();
+    return guess({task.thread});
   }
   const program::Type type = system_.read(task.awaited).type();
   if (service_ == Service::GetEvent) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "osek/kernel/generation.hpp"
+#include "program/analysis/tables.hpp"
 
 namespace proviso::osek {
 
@@ -47,6 +48,7 @@ System::System(Application application, const Timing& timing, lts::Budget& budge
       on_request(timing.on_request),
       overrun_is_error(timing.overrun_is_error),
       first_kernel_variable(program.variables.size()) {
+  program::spell_out_tables(program);
   generate_kernel(*this, timing);
   flows.reserve(thread_count());
   for (const program::Thread& thread : program.threads) flows.emplace_back(thread, program.variables);

@@ -17,7 +17,9 @@ bool ServiceCall::has_room_for(ObjectId task, const Expr& is_error) {
 }
 
 void ServiceCall::activate(ObjectId task, const Expr& is_error) {
-  if (has_room_for(task, is_error)) succeed([&](Outcome& outcome) { kernel_.activate(outcome, task); });
+  if (!has_room_for(task, is_error)) return;
+  const ThreadId thread = system_.tasks[task].thread;
+  return kernel_.has(thread) ? succeed([&](Outcome& outcome) { kernel_.activate(outcome, task); }) : guess({thread});
 }
 
 void ServiceCall::give_up_processor() {

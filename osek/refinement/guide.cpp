@@ -10,6 +10,7 @@ namespace {
 constexpr std::size_t longest_detour = 2'000'000, longest_rest = 200'000, longest_run = 200'000'000;
 constexpr std::size_t kernel_effort = 500, idle_round_effort = 50'000;
 constexpr std::size_t remembered_inputs = 8;
+constexpr int most_times_set = 4;
 
 }  // namespace
 
@@ -53,8 +54,14 @@ bool Guide::take(const Counterexample::Stride& stride, const Effect& effect, con
   if ((form == Move::Form::Interrupt || form == Move::Form::StandIn) && !come_to_rest(stride)) return false;
   if (system_.is(thread, Role::Kind::Tick) && timing_ != Timing::Exact) {
     if (statement == nullptr || !is_call(*statement, Service::Expire)) return true;
-    const Expr& armed = system_.read(system_.alarms[statement->arguments.front().value()].armed);
-    const auto is_hopeless = [&] { return run_.memory().value(armed) == 0 && (resting_ != none || is_at_rest()); };
+    const System::AlarmFacts& alarm = system_.alarms[statement->arguments.front().value()];
+    // It never expires if it is not armed, or is set anew again and again, as a watchdog is.
+    const auto is_hopeless = [&, last_rest = Integer{none}, times_set = 0]() mutable {
+      const Integer rest = run_.memory().value(system_.read(alarm.rest));
+      times_set += rest > std::exchange(last_rest, rest) ? 1 : 0;
+      return times_set > most_times_set ||
+             (run_.memory().value(system_.read(alarm.armed)) == 0 && (resting_ != none || is_at_rest()));
+    };
     if (!tick_until(system_.roles[thread].object, is_next, is_hopeless)) return false;
   } else if (form == Move::Form::Interrupt) {
     if (run_.interrupt(thread)) return true;

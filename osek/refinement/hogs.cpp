@@ -7,6 +7,19 @@
 namespace proviso::osek {
 namespace {
 
+using lts::guarded::Op;
+
+bool has_part(const Expr& expression, Op op) {
+  return expression.op() == op ||
+         std::ranges::any_of(expression.operands(), [op](const Expr& part) { return has_part(part, op); });
+}
+
+/// False for a step of more than one, which may jump over the value that a loop waits for.
+bool passes_every_value(const Statement& statement) {
+  const Expr& value = statement.value.op() == Op::Cast ? statement.value[0] : statement.value;
+  if (value.op() != Op::Add && value.op() != Op::Subtract) return value.op() != Op::Multiply;
+  return value[1].is_constant() && (value[1].value() == 1 || value[1].value() == -1);
+}
 /// The variables of a thread whose values may come from another thread or from the kernel.
 std::set<VariableId> foreign_variables(const Subjects& subjects, ThreadId thread) {
   const System& system = subjects.system;
@@ -67,15 +80,18 @@ void add_loops(const Subjects& subjects, ThreadId thread, Hogs& hogs) {
         return !body.contains(branch) || ways_out.contains(branch);
       });
     };
-    std::set<VariableId> stepped;
+    std::set<VariableId> stepped, skipping;
     for (const Statement* statement : statements) {
       if (!is_in_each_round(statement->source)) continue;
+      if (!passes_every_value(*statement)) skipping.insert(statement->variable);
       std::ranges::copy_if(statement->writes(), std::inserter(stepped, stepped.end()),
                            [&](VariableId id) { return !foreign.contains(id); });
     }
     const auto ends_it = [&](LocationId location) {
       const std::vector<VariableId>& tested = flow.reads(code.id_of(code.from(location).front()));
-      return is_in_each_round(location) && std::ranges::find_first_of(tested, stepped) != tested.end();
+      const bool may_miss = has_part(code.from(location).front().condition, Op::Equal) &&
+                            std::ranges::find_first_of(tested, skipping) != tested.end();
+      return !may_miss && is_in_each_round(location) && std::ranges::find_first_of(tested, stepped) != tested.end();
     };
     if (std::ranges::any_of(ways_out, ends_it)) continue;
     hogs.loops.push_back({thread, code.id_of(code.from(head).front())});

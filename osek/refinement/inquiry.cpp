@@ -7,7 +7,12 @@
 #include "osek/refinement/lessons.hpp"
 
 namespace proviso::osek {
+namespace {
 
+/// Rounds that add lemmas before the solver is first asked for invariants.
+constexpr std::size_t first_patience = 8;
+
+}  // namespace
 Precision first_precision(const Subjects& subjects, std::span<const Site> sites) {
   Precision precision(subjects.system);
   for (const Site& site : sites) {
@@ -32,7 +37,6 @@ void Inquiry::hold(const std::string& engine) {
 }
 
 bool Inquiry::advance() {
-  constexpr std::size_t first_patience = 8;
   precision_.close(system_);
   heed_failed_checks();
   const bool is_wait = site_.form == Site::Form::Wait;
@@ -70,6 +74,7 @@ void Inquiry::heed_failed_checks() {
 }
 
 void Inquiry::lighten() {
+  if (!precision_.lemmas.empty()) data_rounds_ += first_patience << times_asked_;
   constexpr std::uint64_t few_cells = 4;
   for (const auto& [id, count] : value_counts_) {
     const bool is_first_try = precision_.setbacks[id] == 0;
@@ -167,6 +172,10 @@ Inquiry::Finding Inquiry::examine(const Space& space, const Counterexample& path
   if (take_in_all(meddlers_) || take_in_guesses(path, true)) return Finding::Refined;
   if (is_mistimed && learn(space, reasons().of(path))) return Finding::Refined;
   if (take_in_all(strangers_)) return Finding::Refined;
+  if (answer.is_feasible && std::ranges::count(precision_.cone, false) != 0) {
+    precision_.cone.assign(precision_.cone.size(), true);
+    return Finding::Refined;
+  }
   return stuck(answer.is_feasible ? "a path to it is feasible, but no run of the application was found that takes it"
                                   : "Z3 cannot tell whether a path to it is feasible");
 }

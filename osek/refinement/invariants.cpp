@@ -87,14 +87,26 @@ void track_conditions(const Subjects& subjects, Precision& precision) {
 
 bool Inquiry::ask_for_invariants() {
   constexpr std::size_t most_states = 3000;
+  constexpr Integer longest_unrolled = 130, fewest_followed = 4;
   constexpr lts::Work search_work = 1 << 20;
   Precision control = precision_;
   control.lemmas.clear();
   track_conditions(shop_.subjects, control);
   const solver::Effort effort = times_asked_++ < 2 ? solver::Effort::Brief : solver::Effort::Full;
-  std::erase_if(control.setbacks, [this](const auto& entry) {
-    return entry.second != 0 || value_counts_[entry.first] > Precision::few_values;
-  });
+  // Following the counters of short loops unrolls them, and without loops one formula decides. Every other time
+  // only flags are followed, which keeps the graph small.
+  const Integer most_values = times_asked_ % 2 == 1 ? longest_unrolled : fewest_followed;
+  std::erase_if(control.setbacks, [this](const auto& entry) { return entry.first < system_.first_kernel_variable; });
+  for (const VariableId id : std::set(control.tracked)) {
+    const bool is_counter = system_.program.variables[id].storage == program::Storage::Local &&
+                            std::ranges::any_of(shop_.subjects.uses.writes[id], [&](const Line& line) {
+                              return std::ranges::count(system_.flows[line.thread].reads(line.statement), id) != 0 ||
+                                     system_.statement(line.thread, line.statement).value.is_constant();
+                            });
+    const Integer values = system_.ranges.values[id].size();
+    if (!system_.read(id).type().is_array() && values <= (is_counter ? most_values : fewest_followed))
+      control.follow_values(system_, id);
+  }
   Space space(shop_.subjects, sites_, control, shop_.queries, shop_.budget);
   lts::Search search(space, {.graph = true});
   if (!shop_.budget.attempt(search_work, [&] { run_search(search, shop_.budget); })) return false;

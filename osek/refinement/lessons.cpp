@@ -132,17 +132,26 @@ bool learn_from_clash(const System& system, const Counterexample& path, const pr
   }
   LemmaMaker maker(system, path, precision);
   maker.go_back(answer.clash, has_setback ? most_bounds : most_lemmas);
+  // So many come of a loop, which values unroll better.
+  const auto follow = [&](VariableId id) { return precision.follow_values(system, id); };
+  if (precision.lemmas.size() - lemmas >= most_lemmas && std::ranges::count_if(variables, follow) != 0) {
+    precision.lemmas.resize(lemmas);
+    return true;
+  }
   // A counter is mostly kept in bounds by the tests that the code makes of it.
   std::set<Line> seen;
-  for (std::size_t step = answer.clash.back(); has_setback && step-- > 0 && seen.size() < most_bounds;) {
-    const std::vector<VariableId> guarded = variables_of(path.effects[step].guard);
+  std::size_t bounds = 0;
+  for (std::size_t step = answer.clash.back();
+       has_setback && step-- > 0 && bounds < most_bounds && seen.size() < most_lemmas;) {
     const std::array stride{step};
-    if (guarded.empty() || seen.contains({path.strides[step].move->thread, path.strides[step].statement})) continue;
+    if (path.effects[step].guard.is_constant() ||
+        !seen.insert({path.strides[step].move->thread, path.strides[step].statement}).second)
+      continue;
     const auto is_counter = [&](VariableId id) {
       return variables.contains(id) && precision.value_limit(system, id) == 0;
     };
     if (std::ranges::none_of(variables_behind(path, stride), is_counter)) continue;
-    seen.insert({path.strides[step].move->thread, path.strides[step].statement});
+    ++bounds;
     maker.go_back(stride, most_bounds, true);
   }
   return has_setback || has_exact || precision.lemmas.size() > lemmas || precision.tracked.size() > tracked;

@@ -1,5 +1,7 @@
 #include "solver/queries/translation.hpp"
 
+#include <bit>
+
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <fmt/format.h>
 
@@ -25,16 +27,26 @@ z3::expr divided_bits(const Expr& part, const z3::expr& a, const z3::expr& b) {
   return type.is_signed ? z3::sext(result, type.width - narrow.width) : z3::zext(result, type.width - narrow.width);
 }
 
-}  // namespace
+/// A shift by a constant, or a mask of neighbouring bits below the sign, is arithmetic: the lowest bit, and how many.
+std::optional<std::pair<int, int>> bit_field_of(const Expr& part) {
+  if (!part[1].is_constant() || part[1].value() <= 0) return std::nullopt;
+  const auto constant = static_cast<std::uint64_t>(part[1].value());
+  if (part.op() == Op::ShiftRight || part.op() == Op::ShiftLeft)
+    return std::pair(static_cast<int>(constant % part.type().width), 0);
+  const int lowest = std::countr_zero(constant), count = std::popcount(constant);
+  if (part.op() != Op::BitAnd || std::countr_one(constant >> lowest) != count) return std::nullopt;
+  return std::pair(lowest, count);
+}
 
+}  // namespace
 void Translation::prepare_for(const Expr& expression) {
   if (expression.is_constant() && !expression.type().is_array()) return;
   for_each_part(expression, [&](const Expr& part) {
     const Op op = part.op();
     // Z3 does badly on a remainder of a product of integer variables.
     const bool is_hard = op == Op::Multiply && part.may_wrap() && !part[0].is_constant() && !part[1].is_constant();
-    uses_bits_ = uses_bits_ || is_hard || part.type().is_array() || op == Op::BitAnd || op == Op::BitOr ||
-                 op == Op::BitXor || op == Op::ShiftLeft || op == Op::ShiftRight;
+    const bool is_bitwise = op >= Op::BitAnd && op <= Op::ShiftRight && !bit_field_of(part);
+    uses_bits_ = uses_bits_ || is_hard || is_bitwise || part.type().is_array();
   });
 }
 
@@ -109,7 +121,8 @@ z3::expr Translation::wrapped(const Expr& part, const z3::expr& exact) const {
   const Type type = part.type();
   const z3::expr low = numeral(type.range().low, type), high = numeral(type.range().high, type);
   const z3::expr size = numeral(type.range().size(), type);
-  if (part.op() == Op::Multiply || part.op() == Op::Cast) return z3::mod(exact - low, size) + low;
+  if (part.op() != Op::Add && part.op() != Op::Subtract && part.op() != Op::Divide)
+    return z3::mod(exact - low, size) + low;
   return z3::ite(exact > high, exact - size, z3::ite(exact < low, exact + size, exact));
 }
 
@@ -135,8 +148,14 @@ z3::expr Translation::on_integers(const Expr& part, const z3::expr& a, const z3:
     case Op::Cast:
       return wrapped(part, a);
     default:
-      throw std::logic_error("an expression was translated without being prepared for");
+      break;
   }
+  const auto field = bit_field_of(part);
+  if (!field) throw std::logic_error("an expression was translated without being prepared for");
+  const auto power = [&](int exponent) { return numeral(Integer{1} << exponent, part.type()); };
+  if (part.op() == Op::ShiftLeft) return wrapped(part, a * power(field->first));
+  const z3::expr shifted = field->first == 0 ? a : a / power(field->first);
+  return part.op() == Op::ShiftRight ? shifted : z3::mod(shifted, power(field->second)) * power(field->first);
 }
 
 z3::expr Translation::on_bits(const Expr& part, const z3::expr& a, const z3::expr& b) const {
