@@ -187,7 +187,9 @@ class Narrator {
       const bool is_told = statement.choice != program::Choice::Clobber || run_.script().steps == last_input();
       if (!is_told || statement.text.empty()) return;
       tell_if(Type::Input, written.type().is_array()
-                               ? statement.text + " fills " + system_.program.variables[written.id()].name
+                               ? (statement.choice == program::Choice::Clobber
+                                      ? statement.text + " fills " + system_.program.variables[written.id()].name
+                                      : statement.text + " is filled")
                                : fmt::format("{} = {}", statement.text, run_.memory().value(written)));
       return;
     }

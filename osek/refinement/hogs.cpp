@@ -63,14 +63,18 @@ void add_loops(const Subjects& subjects, ThreadId thread, Hogs& hogs) {
     const auto is_alive = [&](const Statement& statement) { return system.fact(thread, statement).is_alive; };
     if (!flow.is_loop_head(head) || std::ranges::none_of(code.from(head), is_alive)) continue;
     const std::set<LocationId> body = body_of(code, flow, head);
-    std::set<LocationId> ways_out;
-    std::set<Service> called;
+    std::set<LocationId> ways_out;  // The events that it may wait for, and those that it clears. A mask that is not
+                                    // constant is taken to be those it got.
+    Integer awaited = 0, cleared = 0;
     std::vector<const Statement*> statements;
     for (const LocationId location : body) {
       for (const Statement& statement : code.from(location)) {
         if (!is_alive(statement)) continue;
         statements.push_back(&statement);
-        if (statement.kind == Statement::Kind::Call) called.insert(service_of(statement));
+        const std::vector<Range>& arguments = system.fact(thread, statement).arguments;
+        const Integer mask = arguments.size() == 1 && arguments.front().size() == 1 ? arguments.front().low : -1;
+        if (is_call(statement, Service::WaitEvent)) awaited |= mask;
+        if (is_call(statement, Service::ClearEvent)) cleared |= mask;
         if (!body.contains(statement.target)) ways_out.insert(location);
       }
     }
@@ -95,7 +99,7 @@ void add_loops(const Subjects& subjects, ThreadId thread, Hogs& hogs) {
     };
     if (std::ranges::any_of(ways_out, ends_it)) continue;
     hogs.loops.push_back({thread, code.id_of(code.from(head).front())});
-    if (!called.contains(Service::WaitEvent) || !called.contains(Service::ClearEvent)) hogs.threads.insert(thread);
+    if (awaited == 0 || (awaited & ~cleared) != 0) hogs.threads.insert(thread);
   }
 }
 

@@ -138,6 +138,7 @@ bool learn_from_clash(const System& system, const Counterexample& path, const pr
     precision.lemmas.resize(lemmas);
     return true;
   }
+  if (lemmas == 0 && precision.lemmas.size() >= most_lemmas) precision.lemmas.resize(2);
   // A counter is mostly kept in bounds by the tests that the code makes of it.
   std::set<Line> seen;
   std::size_t bounds = 0;

@@ -8,12 +8,39 @@ namespace proviso::osek {
 
 using lts::StateId;
 
+namespace {
+
+/// A run that the user's statements rule out is not held against the event, so its last edge leads to the initial
+/// state, in which no task waits. That goes for a task's `assume`, unless the environment could make it false on
+/// purpose; and for a deadline that stops the clock while nothing runs.
+std::vector<lts::Transition> with_void_runs_won(const System& system, const Space& space, lts::Search& search) {
+  std::vector<lts::Transition> edges = search.take_transitions();
+  const bool has_samples = std::ranges::any_of(
+      edges, [&](const lts::Transition& edge) { return space.move(edge.action).form == Move::Form::Sample; });
+  for (lts::Transition& edge : edges) {
+    const Move& move = space.move(edge.action);
+    if (!move.is_void || move.form == Move::Form::StandIn) continue;
+    const KernelState& state = space.kernel_state(search.state(edge.source));
+    const bool is_assume = !move.statements.empty() &&
+                           system.statement(move.thread, move.statements.front()).kind == Statement::Kind::Assume;
+    const bool is_tick = !is_assume && (!move.statements.empty() || system.is(move.thread, Role::Kind::Tick));
+    const auto waits_past_deadline = [&](ObjectId task) { return system.tasks[task].due != none; };
+    if (is_assume ? !has_samples && state.frames.empty()
+                  : is_tick && state.running == none && state.ready.empty() &&
+                        std::ranges::any_of(state.waiting, waits_past_deadline)) {
+      edge.target = 0;
+    }
+  }
+  return edges;
+}
+
+}  // namespace
 WakingGame::WakingGame(const System& system, const Space& space, lts::Search& search, ObjectId task)
     : system_(system),
       space_(space),
       search_(search),
       count_(search.progress().states),
-      edges_(search.take_transitions()),
+      edges_(with_void_runs_won(system, space, search)),
       into_(count_,
             [this](const auto& put) {
               for (std::uint32_t edge = 0; edge < edges_.size(); ++edge) {

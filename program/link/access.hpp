@@ -26,8 +26,9 @@ class Access {
   /// Give all of an object zeros, or any contents.
   void clear(ObjectId object);
   void scramble(ObjectId object, Choice choice);
-  /// What undefined code may do to the objects that have escaped.
-  void clobber(const std::string& by, Choice choice = Choice::Clobber);
+  /// What undefined code may do to the objects that have escaped. What it does to the static ones that it is `given`
+  /// is an Input, and so a write that can race.
+  void clobber(const std::string& by, Choice choice = Choice::Clobber, const Targets& given = {});
 
   [[nodiscard]] Value convert(const Value& value, const tree::CType& from, const tree::CType& to);
   /// A new value. That of an Input keeps to the range that the user gave for `name`.

@@ -100,7 +100,7 @@ void Access::scramble(ObjectId object, Choice choice) {
   }
 }
 
-void Access::clobber(const std::string& by, Choice choice) {
+void Access::clobber(const std::string& by, Choice choice, const Targets& given) {
   if (!builder_.is_reachable()) return;
   for (const Slot slot : objects_.escaped()) {
     const Object& object = objects_[slot.object];
@@ -110,7 +110,10 @@ void Access::clobber(const std::string& by, Choice choice) {
     // What has been stored there since it escaped escapes too.
     objects_.escape(Targets(objects_.facts(slot).targets), false);
     const Variable& variable = objects_.variable(slot, *thread_);
-    builder_.choose(variable.read, choice, by, variable.is_bool ? std::optional(Range{0, 1}) : std::nullopt);
+    const bool is_given = !objects_[slot.object].context && includes(given, slot.object);
+    builder_.choose(variable.read, is_given ? Choice::Input : choice,
+                    is_given ? std::string(by).append(": ").append(variable.name) : by,
+                    variable.is_bool ? std::optional(Range{0, 1}) : std::nullopt);
   }
 }
 

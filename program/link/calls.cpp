@@ -192,10 +192,13 @@ Value Lowering::call_undefined(const tree::Symbol* function, const Invocation& i
   const CType& type = *invocation.node.type;
   link_.trust.add(Trust::Kind::UndefinedFunction, name);
   if (function == nullptr || !function->is_pure || type.is_pointer()) {
+    Targets given;
     for (const auto& [value, node] : invocation.arguments) {
-      objects_.escape(value.targets, node->type->is_aggregate() || node->type->points_to_const);
+      const bool only_reads = node->type->is_aggregate() || node->type->points_to_const;
+      objects_.escape(value.targets, only_reads);
+      if (!only_reads) join(given, value.targets);
     }
-    access_.clobber(name + "()");
+    access_.clobber(name + "()", Choice::Clobber, given);
   }
   if (function != nullptr && function->never_returns) builder_.assume(Expr::truth(false), name + "() does not return");
   if (type.is_aggregate()) {

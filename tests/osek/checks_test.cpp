@@ -124,6 +124,37 @@ TEST(Checks, AnEventThatCameOnceMayNeverComeAgain) {
             "wait violated");
 }
 
+TEST(Checks, RunsThatTheUserRulesOutDoNotCountAgainstAnEvent) {
+  const std::string once = "static int v; TASK(W) { v = input(); WaitEvent(E); TerminateTask(); }\n";
+  EXPECT_EQ(findings_of(waiter + one_task, once + "TASK(T) { assume(v > 0); SetEvent(W, E); TerminateTask(); }"), "");
+  EXPECT_EQ(findings_of(waiter + periodic, waiting + "TASK(T) { assume(input() > 0); TerminateTask(); }"),
+            "wait violated");
+}
+
+TEST(Checks, ATaskThatLeavesAnEventSetStarvesTheOthers) {
+  const std::string objects =
+      "EVENT F { MASK = 2; };" + waiter + one_task + task("H", 3, autostart + "EVENT = E; EVENT = F;");
+  const std::string code = R"(TASK(H) { for (;;) { WaitEvent(E | F); ClearEvent(CLEARED); } }
+    TASK(W) { WaitEvent(E); TerminateTask(); }
+    TASK(T) { SetEvent(H, F); SetEvent(W, E); for (;;) SetEvent(H, E); })";
+  EXPECT_EQ(findings_of(objects, "#define CLEARED E | F\n" + code), "");
+  EXPECT_EQ(findings_of(objects, "#define CLEARED E\n" + code), "wait violated");
+}
+
+TEST(Checks, TheStatusOfACallOnAnotherTaskIsExact) {
+  EXPECT_EQ(
+      findings_of("EVENT E { MASK = 1; };" + one_task + task("X", 2, "EVENT = E;"),
+                  "TASK(T) { assert(SetEvent(X, E) == E_OS_STATE); TerminateTask(); } TASK(X) { TerminateTask(); }",
+                  only_assertions),
+      "");
+}
+
+TEST(Checks, AnUndefinedFunctionRacesOnWhatItIsGiven) {
+  const std::string code = "static int x; ISR(I) { x++; } TASK(T) { use(&x); TerminateTask(); }";
+  EXPECT_EQ(findings_of(with_isr, "void use(int*);" + code), "race violated");
+  EXPECT_EQ(findings_of(with_isr, "void use(const int*);" + code), "");
+}
+
 TEST(Checks, WhatIsNotModelledGivesNoVerdict) {
   EXPECT_EQ(findings_of(one_task, "TASK(T) { float f = 0.5f; f *= input() & 1; assert(f < 1.0f); TerminateTask(); }"),
             "assert unknown");
