@@ -5,6 +5,7 @@
 #include "lts/deadlock/stubborn.hpp"
 #include "lts/search/compose.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/naive.hpp"
 #include "tests/support/random_fsp.hpp"
 
 namespace proviso::lts {
@@ -33,8 +34,8 @@ std::optional<Trace> stuck_by_stubborn_sets(const DeadlockProblem& problem) {
 
 TEST(Deadlock, BothMethodsAgreeWithTheWholeProductOnRandomNetworks) {
   std::mt19937 random(1);
-  int deadlocks = 0, restarts = 0;
-  for (int round = 0; round < 3000; ++round) {
+  unsigned deadlocks = 0, restarts = 0;
+  for (unsigned round = 0; round < testing::trials(3000); ++round) {
     const std::string fsp = testing::random_fsp(random, 6, round % 4 != 0);
     SCOPED_TRACE(fsp);
     Budget budget;
@@ -56,9 +57,9 @@ TEST(Deadlock, BothMethodsAgreeWithTheWholeProductOnRandomNetworks) {
       }
     }
   }
-  EXPECT_GT(deadlocks, 200);
-  EXPECT_LT(deadlocks, 2500);
-  EXPECT_GT(restarts, 10);
+  EXPECT_GT(deadlocks, testing::trials(200));
+  EXPECT_LT(deadlocks, testing::trials(2500));
+  EXPECT_GT(restarts, testing::trials(10));
 }
 
 TEST(Deadlock, FailuresKeepAnInternalChoiceAndALivelock) {

@@ -8,6 +8,7 @@
 #include "lts/liveness/violation.hpp"
 #include "lts/search/compose.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/naive.hpp"
 #include "tests/support/random_fsp.hpp"
 
 namespace proviso::lts {
@@ -191,8 +192,8 @@ struct Asserted {
 
 TEST(FluentLtl, AgreesWithTheDefinitionOnRandomLassos) {
   std::mt19937 random(1);
-  int holding = 0, monitored = 0;
-  for (int round = 0; round < 3000; ++round) {
+  unsigned holding = 0, monitored = 0;
+  for (unsigned round = 0; round < testing::trials(3000); ++round) {
     std::string prefix(random() % 4, ' '), cycle(1 + random() % 4, ' '), fsp = "P = (";
     for (char& action : prefix) fsp += fmt::format("{} -> ", action = "abcde"[random() % 5]);
     fsp = prefix.empty() ? "P = L, L = (" : fmt::format("{}L), L = (", fsp);
@@ -212,14 +213,14 @@ TEST(FluentLtl, AgreesWithTheDefinitionOnRandomLassos) {
     const Lts alone = lts_from({}, 1, 0, no_state, subtract(property.alphabet(), process.alphabet()));
     ASSERT_EQ(!find_error({&process, &property, &alone}, asserted.budget), expected);
   }
-  EXPECT_NEAR(holding, 1500, 500);
-  EXPECT_GT(monitored, 500);
+  EXPECT_NEAR(holding, testing::trials(1500), testing::trials(500));
+  EXPECT_GT(monitored, testing::trials(500));
 }
 
 TEST(FluentLtl, FairChoiceIsProbabilityOne) {
   std::mt19937 random(2);
-  int only_fair = 0;
-  for (int round = 0; round < 2000; ++round) {
+  unsigned only_fair = 0;
+  for (unsigned round = 0; round < testing::trials(2000); ++round) {
     const std::string fsp = testing::random_fsp(random, 2, round % 2 == 0);
     Ltl formula = random_ltl(random, 3);
     if (round % 3 != 0) formula = {round % 3 == 1 ? "<>" : "[]", {{round % 3 == 1 ? "[]" : "<>", {formula}}}};
@@ -237,13 +238,13 @@ TEST(FluentLtl, FairChoiceIsProbabilityOne) {
     ASSERT_FALSE(evaluate(formula, asserted.letters(unfair->trace),
                           unfair->cycle.empty() ? "." : asserted.letters(unfair->cycle)));
   }
-  EXPECT_GT(only_fair, 100);
+  EXPECT_GT(only_fair, testing::trials(100));
 }
 
 TEST(FluentLtl, WhatHoldsWithoutFairnessHoldsOnRandomRuns) {
   std::mt19937 random(3);
-  int runs = 0;
-  for (int round = 0; round < 1000; ++round) {
+  unsigned runs = 0;
+  for (unsigned round = 0; round < testing::trials(1000); ++round) {
     const std::string fsp = testing::random_fsp(random, 1, false);
     const Ltl formula = random_ltl(random, 3);
     Asserted asserted(fsp, formula.text());
@@ -262,7 +263,7 @@ TEST(FluentLtl, WhatHoldsWithoutFairnessHoldsOnRandomRuns) {
           << fsp << formula.text() << " on " << word;
     }
   }
-  EXPECT_GT(runs, 2000);
+  EXPECT_GT(runs, testing::trials(2000));
 }
 
 TEST(FluentLtl, AMonitorShrinksOnlyWhereOtherStepsCannotMatter) {

@@ -6,6 +6,7 @@
 
 #include "lts/search/compose.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/naive.hpp"
 #include "tests/support/random_fsp.hpp"
 
 namespace proviso::lts {
@@ -44,7 +45,7 @@ bool starves_naively(const Lts& lts, const ProgressProperty& property) {
 TEST(ProgressCheck, AgreesWithReachabilityOnRandomNetworks) {
   std::mt19937 random(1);
   int violations = 0, checks = 0;
-  for (int round = 0; round < 1500; ++round) {
+  for (unsigned round = 0; round < testing::trials(1500); ++round) {
     const std::string fsp = testing::random_fsp(random, 3, round % 2 == 0) +
                             "progress A = {a} progress B = {b, c} progress C = if {a, e} then {b}";
     SCOPED_TRACE(fsp);
