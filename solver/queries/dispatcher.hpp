@@ -25,7 +25,8 @@ class Dispatcher {
 
   /// For a series of formulas with the same `base`, which stays in the incremental solver.
   [[nodiscard]] Decision decide_after(const z3::expr& base, const z3::expr& more, Purpose purpose,
-                                      Effort effort = Effort::Full);  /// Z3's resource units since the last call.
+                                      Effort effort = Effort::Full);
+  /// Z3's resource units since the last call.
   [[nodiscard]] std::uint32_t take_work();
 
   /// Gives Horn clauses to Spacer. `sat` comes with a model of the predicates, which nothing has checked.

@@ -96,8 +96,9 @@ class Queries {
   /// The first part enters ERROR on some prefix of the word.
   [[nodiscard]] std::optional<lts::Trace> fail_on(const Path& path, lts::Budget& budget);
   /// The parts perform the whole word.
-  [[nodiscard]] std::optional<lts::Trace> perform(
-      const Path& path, lts::Budget& budget);  /// Charges a budget for what Z3 has done since the last time.
+  [[nodiscard]] std::optional<lts::Trace> perform(const Path& path, lts::Budget& budget);
+
+  /// Charges a budget for what Z3 has done since the last time.
   void charge(lts::Budget& budget);
 
   [[nodiscard]] const QueryCounts& counts() const { return counts_; }

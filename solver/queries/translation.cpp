@@ -4,6 +4,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <fmt/format.h>
+#include <z3_version.h>
 
 namespace proviso::solver {
 
@@ -38,7 +39,16 @@ std::optional<std::pair<int, int>> bit_field_of(const Expr& part) {
   return std::pair(lowest, count);
 }
 
+/// Older versions of Z3 branch for minutes on integer formulas such as `x * 100 / 819`.
+bool is_hard_quotient(const Expr& part) {
+  if (Z3_MAJOR_VERSION * 100 + Z3_MINOR_VERSION >= 412 || part.op() != Op::Divide) return false;
+  bool is_scaled = false;
+  for_each_part(part[0], [&](const Expr& inner) { is_scaled = is_scaled || inner.op() == Op::Multiply; });
+  return is_scaled;
+}
+
 }  // namespace
+
 void Translation::prepare_for(const Expr& expression) {
   if (expression.is_constant() && !expression.type().is_array()) return;
   for_each_part(expression, [&](const Expr& part) {
@@ -46,7 +56,7 @@ void Translation::prepare_for(const Expr& expression) {
     // Z3 does badly on a remainder of a product of integer variables.
     const bool is_hard = op == Op::Multiply && part.may_wrap() && !part[0].is_constant() && !part[1].is_constant();
     const bool is_bitwise = op >= Op::BitAnd && op <= Op::ShiftRight && !bit_field_of(part);
-    uses_bits_ = uses_bits_ || is_hard || is_bitwise || part.type().is_array();
+    uses_bits_ = uses_bits_ || is_hard || is_bitwise || part.type().is_array() || is_hard_quotient(part);
   });
 }
 
