@@ -55,3 +55,6 @@ if(PROVISO_TORCH)
   proviso_configure(proviso-train)
   target_link_libraries(proviso-train PRIVATE proviso::cli proviso::training)
 endif()
+
+# For each finding in CLI11's headers, which it then hides, clang-tidy walks the whole unit. So that unit stays small.
+set_source_files_properties(command.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
