@@ -56,6 +56,16 @@ System::System(Application application, const Timing& timing, lts::Budget& budge
     return is_call(call, Service::TerminateTask) || is_call(call, Service::ChainTask);
   };
   ranges = program::find_ranges(program, flows, {first_kernel_variable, may_restart}, budget);
+  // Such a deadline would stop the clock in every run, and so make all that comes later hold.
+  for (const TaskFacts& task : tasks) {
+    const auto ends = [&](const Statement& statement) {
+      return fact(task.thread, statement).is_alive &&
+             (may_restart(statement) || statement.target == code(task.thread).exit());
+    };
+    if (task.due != none && std::ranges::none_of(code(task.thread).statements(), ends)) {
+      throw lts::InputError(name(task.thread) + " never ends, so it cannot keep a deadline");
+    }
+  }
 }
 
 const std::string& System::name(ThreadId thread) const {

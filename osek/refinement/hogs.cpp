@@ -63,18 +63,12 @@ void add_loops(const Subjects& subjects, ThreadId thread, Hogs& hogs) {
     const auto is_alive = [&](const Statement& statement) { return system.fact(thread, statement).is_alive; };
     if (!flow.is_loop_head(head) || std::ranges::none_of(code.from(head), is_alive)) continue;
     const std::set<LocationId> body = body_of(code, flow, head);
-    std::set<LocationId> ways_out;  // The events that it may wait for, and those that it clears. A mask that is not
-                                    // constant is taken to be those it got.
-    Integer awaited = 0, cleared = 0;
+    std::set<LocationId> ways_out;
     std::vector<const Statement*> statements;
     for (const LocationId location : body) {
       for (const Statement& statement : code.from(location)) {
         if (!is_alive(statement)) continue;
         statements.push_back(&statement);
-        const std::vector<Range>& arguments = system.fact(thread, statement).arguments;
-        const Integer mask = arguments.size() == 1 && arguments.front().size() == 1 ? arguments.front().low : -1;
-        if (is_call(statement, Service::WaitEvent)) awaited |= mask;
-        if (is_call(statement, Service::ClearEvent)) cleared |= mask;
         if (!body.contains(statement.target)) ways_out.insert(location);
       }
     }
@@ -95,10 +89,28 @@ void add_loops(const Subjects& subjects, ThreadId thread, Hogs& hogs) {
       const std::vector<VariableId>& tested = flow.reads(code.id_of(code.from(location).front()));
       const bool may_miss = has_part(code.from(location).front().condition, Op::Equal) &&
                             std::ranges::find_first_of(tested, skipping) != tested.end();
-      return !may_miss && is_in_each_round(location) && std::ranges::find_first_of(tested, stepped) != tested.end();
+      // As `i <= n` does, if n can be the largest value of its type.
+      const auto may_always_stay = [&](const Statement& way) {
+        const Expr test = system.narrowed(way.condition);
+        if (!body.contains(way.target) || test.op() != Op::LessEqual) return false;
+        const std::vector<VariableId> left = variables_of(test[0]);
+        return test[1].range().high == test[1].type().range().high &&
+               std::ranges::find_first_of(left, stepped) != left.end();
+      };
+      return !may_miss && std::ranges::none_of(code.from(location), may_always_stay) && is_in_each_round(location) &&
+             std::ranges::find_first_of(tested, stepped) != tested.end();
     };
     if (std::ranges::any_of(ways_out, ends_it)) continue;
     hogs.loops.push_back({thread, code.id_of(code.from(head).front())});
+    // The events that each round may wait for, and those that it clears. A mask that is not constant counts as all.
+    Integer awaited = 0, cleared = 0;
+    for (const Statement* statement : statements) {
+      const std::vector<Range>& arguments = system.fact(thread, *statement).arguments;
+      const Integer mask = arguments.size() == 1 && arguments.front().size() == 1 ? arguments.front().low : -1;
+      if (!is_in_each_round(statement->source)) continue;
+      if (is_call(*statement, Service::WaitEvent)) awaited |= mask;
+      if (is_call(*statement, Service::ClearEvent)) cleared |= mask;
+    }
     if (awaited == 0 || (awaited & ~cleared) != 0) hogs.threads.insert(thread);
   }
 }

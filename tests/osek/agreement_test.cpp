@@ -41,7 +41,10 @@ class RandomApplication {
     if (hook_ != nullptr) code += fmt::format("void {} {{ {} = {}; }}\n", hook_, pick({"a", "b"}), below(3));
     if (has_callback_) code += fmt::format("ALARMCALLBACK(Back) {{ {} = {}; }}\n", pick({"a", "b"}), below(3));
     if (has_isr_ && has_alarms_ && below(4) == 0) options.timing.spacings = {{"I", 2}};
-    if (has_alarms_ && below(4) == 0) options.timing.deadlines = {{fmt::format("T{}", below(tasks_)), 2}};
+    if (const int id = has_alarms_ && below(4) == 0 ? below(tasks_) : waiter_;
+        id != waiter_ && code.find("while") == std::string::npos) {
+      options.timing.deadlines = {{fmt::format("T{}", id), 2}};
+    }
     options.timing.overrun_is_error = below(5) == 0;
     options.compositional = below(8) == 0;
     const auto label = [&](int id) {
@@ -254,7 +257,13 @@ TEST(OsekAgreement, VerdictsAreThoseOfTheNaiveTwin) {
     SCOPED_TRACE(fmt::format("seed {}\n{}{}", seed, text.objects, text.code));
     const Application application = application_of(text.objects, text.code, program::Range{0, 2});
     lts::Budget budget;
-    const System system(application, text.options.timing, budget);
+    std::optional<System> made;
+    try {
+      made.emplace(application, text.options.timing, budget);
+    } catch (const lts::InputError&) {
+      continue;  // A check that always fails keeps the task with the deadline from ending.
+    }
+    const System& system = *made;
     const Uses uses(system);
     const std::vector<Monitor> monitors = read_monitors(text.options.properties, system, budget);
     const auto failing = NaiveChecker(system, monitors).failing_sites();

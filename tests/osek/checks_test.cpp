@@ -95,6 +95,10 @@ TEST(Checks, StatedTimingKeepsAnIsrFromFloodingItsTask) {
   EXPECT_THROW(findings_of(objects, code, {.timing = {{{"J", 5}}}}), lts::InputError);
 }
 
+TEST(Checks, ATaskThatNeverEndsCanHaveNoDeadline) {
+  EXPECT_THROW(findings_of(periodic, "TASK(T) { for (;;) {} }", {.timing = {.deadlines = {{"T"}}}}), lts::InputError);
+}
+
 TEST(Checks, MisuseAndAMissingEndAreFound) {
   EXPECT_EQ(findings_of(one_task, "TASK(T) { if (input()) TerminateTask(); }"), "termination violated");
   EXPECT_EQ(findings_of(one_task, "TASK(T) { ResumeAllInterrupts(); TerminateTask(); }"), "service violated");
