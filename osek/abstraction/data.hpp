@@ -19,8 +19,8 @@ class Data {
   /// The step with this effect, after which nothing is known of the `dead` variables.
   [[nodiscard]] Step step(const Effect& effect, std::vector<VariableId> dead);
   /// Good until the next call. The step must not be idle.
-  [[nodiscard]] std::span<const State> after(
-      State state, Step step);  /// What the state knows, as a condition. Lemmas with ghosts are left out.
+  [[nodiscard]] std::span<const State> after(State state, Step step);
+  /// What the state knows, as a condition. Lemmas with ghosts are left out.
   [[nodiscard]] Expr description(State state) const;
   [[nodiscard]] const Values& values() const { return values_; }
 

@@ -31,7 +31,8 @@ struct Precision {
   /// A variable beyond the program's stands, in a lemma, for every value that one of these may yet be given.
   std::vector<VariableId> ghosts;
   /// All the variables that the abstraction looks at.
-  std::set<VariableId> tracked;  /// The variables whose products, quotients and look-ups in tables the lemmas see.
+  std::set<VariableId> tracked;
+  /// The variables whose products, quotients and look-ups in tables the lemmas see.
   std::set<VariableId> exact;
   /// Statements that may not be sliced away, nor passed without a stop.
   std::set<Line> kept;
@@ -39,9 +40,8 @@ struct Precision {
   std::map<VariableId, std::set<Integer>> samples;
 
   /// How many different values of a variable are followed. After a setback lemmas get some tries; then more values.
-  [[nodiscard]] std::size_t value_limit(
-      const System& system, VariableId variable) const;  /// For the lemmas, the variable gets any value instead: this
-                                                         /// one is too hard for the solver to be asked of it idly.
+  [[nodiscard]] std::size_t value_limit(const System& system, VariableId variable) const;
+  /// The value is too hard to ask the solver about idly, so for the lemmas the variable gets any value instead.
   [[nodiscard]] bool is_blurred(const program::Update& update) const;
 
   /// Each returns whether that was new. The values of a long array are not followed.

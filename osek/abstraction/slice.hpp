@@ -24,9 +24,8 @@ class Slice {
   /// The first location of the slice that a thread comes to from here.
   [[nodiscard]] LocationId skip(ThreadId thread, LocationId location) const;
   [[nodiscard]] bool is_relevant(VariableId variable) const { return relevant_[variable]; }
-  [[nodiscard]] const std::set<Line>& stand_ins() const {
-    return stand_ins_;
-  }  /// The tracked Locals of a thread that the abstraction will not read again; of one outside the cone, all. Sorted.
+  [[nodiscard]] const std::set<Line>& stand_ins() const { return stand_ins_; }
+  /// The tracked Locals of a thread that the abstraction will not read again; of one outside the cone, all. Sorted.
   [[nodiscard]] std::vector<VariableId> dead(ThreadId thread, LocationId location) const;
 
   /// It is a branch that is taken whenever a run comes to it.
@@ -55,8 +54,8 @@ class Slice {
   std::vector<bool> relevant_;
   std::vector<std::pair<ThreadId, LocationId>> open_;
   /// Racing statements whose values have not been needed so far.
-  std::vector<std::pair<ThreadId, LocationId>>
-      idle_accesses_;  /// By thread and tracked Local: the locations at which it is live.
+  std::vector<std::pair<ThreadId, LocationId>> idle_accesses_;
+  /// By thread and tracked Local: the locations at which it is live.
   std::vector<std::map<VariableId, std::vector<bool>>> lives_;
   std::set<Line> stand_ins_;
   std::set<std::pair<ThreadId, LocationId>> racing_;

@@ -114,7 +114,8 @@ class Space {
   std::uint32_t monitor_site_ = none;
   Slice slice_;
   Kernel kernel_;
-  std::map<Site, std::uint32_t> site_numbers_;  /// Chunk 0 has the kernel's state and the data's.
+  std::map<Site, std::uint32_t> site_numbers_;
+  /// Chunk 0 has the kernel's state and the data's.
   std::uint32_t width_ = 1, used_bits_ = 64;
   Field is_open_, watched_;
   std::vector<Field> locations_, is_cut_;

@@ -42,8 +42,8 @@ struct System {
   /// Throws InputError for a Timing that does not fit.
   System(Application application, const Timing& timing, lts::Budget& budget);
   System(const System&) = delete;
-  System& operator=(const System&) =
-      delete;  /// A task's events are kept bit by bit, so that an abstraction can follow some and not the others.
+  System& operator=(const System&) = delete;
+  /// A task's events are kept bit by bit, so that an abstraction can follow some and not the others.
   struct EventBits {
     /// It holds `(events >> shift) & mask`.
     VariableId variable;
@@ -53,7 +53,8 @@ struct System {
   struct TaskFacts {
     ThreadId thread = none;
     /// What it has when it is activated; and once it runs, with its internal resource or if it is not preemptive.
-    Rank base = 0, floor = 0;  /// Of an extended task: each bit that an event has, and then all the others together.
+    Rank base = 0, floor = 0;
+    /// Of an extended task: each bit that an event has, and then all the others together.
     std::vector<EventBits> events;
     VariableId awaited = none;
     /// With a deadline: the ticks that are left of it, or 0 while it does not run.

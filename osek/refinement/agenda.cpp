@@ -25,8 +25,8 @@ class Agenda {
     for (const auto& entry : by_cone)
       try_together(entry.second, first_precision(shop_.subjects, entry.second), first_turn);
     open_inquiries(sites);
-    for (lts::Work turn = first_turn; turn <= most && !inquiries_.empty();
-         turn *= 4) {  // However many are left at the longest turn, they share the work of a few.
+    for (lts::Work turn = first_turn; turn <= most && !inquiries_.empty(); turn *= 4) {
+      // However many are left at the longest turn, they share the work of a few.
       const lts::Work end = turn * 4 > most && turn > first_turn ? shop_.budget.spent() + 3 * most
                                                                  : std::numeric_limits<lts::Work>::max();
       if (turn > first_turn) shop_.trial.run(turn / 64);

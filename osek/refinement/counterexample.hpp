@@ -23,7 +23,8 @@ struct Counterexample {
   /// By stride.
   std::vector<Effect> effects;
   /// By action of the path: its first stride.
-  std::vector<std::size_t> starts;  /// What must hold at its end.
+  std::vector<std::size_t> starts;
+  /// What must hold at its end.
   Expr ending;
   /// What loosened() has made free.
   std::set<VariableId> freed;
@@ -31,10 +32,9 @@ struct Counterexample {
   [[nodiscard]] program::PathAnswer ask(const System& system, solver::Queries& queries, lts::Budget& budget) const;
   /// The same path, on which each read of a free variable gives any value. With a precision, so does each
   /// assignment that it blurs.
-  [[nodiscard]] Counterexample loosened(
-      const std::function<bool(VariableId)>& is_free,
-      const Precision* precision = nullptr) const;  /// Which guards a slice keeps: those that read what the last move
-                                                    /// depends on; also the kernel's; or also those that
+  [[nodiscard]] Counterexample loosened(const std::function<bool(VariableId)>& is_free,
+                                        const Precision* precision = nullptr) const;
+  /// Which guards a slice keeps: those that read what the last move depends on; also the kernel's; or also those that
   /// decide whether that is written, or whether the last move is come to.
   enum class Guards : std::uint8_t { Data, Kernel, Control };
   /// The same path with fewer guards, as in Jhala and Majumdar's path slicing.

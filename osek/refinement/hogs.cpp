@@ -102,12 +102,11 @@ void add_loops(const Subjects& subjects, ThreadId thread, Hogs& hogs) {
     };
     if (std::ranges::any_of(ways_out, ends_it)) continue;
     hogs.loops.push_back({thread, code.id_of(code.from(head).front())});
-    // The events that each round may wait for, and those that it clears. A mask that is not constant counts as all.
+    // The events that it may wait for, and those that it clears. A mask that is not constant counts as all.
     Integer awaited = 0, cleared = 0;
     for (const Statement* statement : statements) {
       const std::vector<Range>& arguments = system.fact(thread, *statement).arguments;
       const Integer mask = arguments.size() == 1 && arguments.front().size() == 1 ? arguments.front().low : -1;
-      if (!is_in_each_round(statement->source)) continue;
       if (is_call(*statement, Service::WaitEvent)) awaited |= mask;
       if (is_call(*statement, Service::ClearEvent)) cleared |= mask;
     }

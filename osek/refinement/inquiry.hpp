@@ -13,7 +13,8 @@ struct Workshop {
   Ledger& ledger;
   Guesser& guesser;
   Trial& trial;
-  Report& report;  /// Is given each abstraction that proves some of its sites, once those are entered as holding.
+  Report& report;
+  /// Is given each abstraction that proves some of its sites, once those are entered as holding.
   std::function<void(std::span<const Site> sites, std::span<const Site> proved, const Precision&)> on_proof;
 };
 

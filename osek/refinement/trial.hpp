@@ -17,7 +17,8 @@ class Guesser {
 
  private:
   const System& system_;
-  std::mt19937_64 random_;  /// By thread, and last those of all: an input is often tested far from where it is read.
+  std::mt19937_64 random_;
+  /// By thread, and last those of all: an input is often tested far from where it is read.
   std::vector<std::vector<Integer>> constants_;
 };
 

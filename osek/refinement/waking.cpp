@@ -26,7 +26,8 @@ bool Inquiry::take_in_for_waiting() {
         std::ranges::any_of(shop_.subjects.uses.calls[hog], raises)) {
       has_grown = precision_.take_in(hog) || has_grown;
     }
-  }  // The opponent could call these for ever, on behalf of the threads outside.
+  }
+  // The opponent could call these for ever, on behalf of the threads outside.
   for (const Hook hook : {Hook::Error, Hook::PreTask, Hook::PostTask}) {
     if (system_.hook(hook) == none || !precision_.cone[system_.hook(hook)]) continue;
     for (ThreadId thread = 0; thread < system_.thread_count(); ++thread)
