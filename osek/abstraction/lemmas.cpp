@@ -145,7 +145,9 @@ bool Lemmas::is_possible(const Expr& condition) {
   if (condition.is_constant()) return condition.is_true();
   if (const auto known = possible_.find(condition); known != possible_.end()) return known->second;
   budget_.charge(query_work);
-  return possible_[condition] = queries_.solve(condition, solver::Purpose::Guard).is_satisfiable.value_or(true);
+  std::optional<bool> answer = queries_.solve(condition, solver::Purpose::Guard).is_satisfiable;
+  if (!answer) answer = queries_.satisfiable(condition);  // With the effort that the path query had.
+  return possible_[condition] = answer.value_or(true);
 }
 
 // As in Houdini, each model strikes out all the goals that it makes false.

@@ -149,6 +149,8 @@ Inquiry::Finding Inquiry::examine(const Space& space, const Counterexample& path
   const auto reads_clock = [&](std::size_t stride) { return path.reads_clock(system_, stride); };
   const bool is_mistimed = std::ranges::any_of(timed.clash, reads_clock);
   const program::PathAnswer answer = is_mistimed ? ask(path.untimed(system_)) : timed;
+  // A guard that no values satisfy is refuted with all its variables free, which leaves nothing to track.
+  if (answer.is_feasible == false && learn(space, reasons().of(path.untimed(system_)))) return Finding::Refined;
   if (answer.is_feasible == false)
     return take_in_guesses(path, true) ? Finding::Refined : stuck("a false alarm remains that no refinement rules out");
   if (take_in_guesses(path, false)) return Finding::Refined;

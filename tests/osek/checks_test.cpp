@@ -58,6 +58,12 @@ TEST(Checks, ARelationThatNoPathShowsIsProved) {
             "");
 }
 
+TEST(Checks, AConditionThatNoValuesSatisfyIsNoAlarm) {
+  const std::string code = R"(static int a, b; TASK(H) { if (a * b == 1759) assert(0); TerminateTask(); }
+    TASK(T) { a = input() & 127; b = input() & 127; ActivateTask(H); TerminateTask(); })";
+  EXPECT_EQ(findings_of(one_task + task("H", 2), code), "");
+}
+
 TEST(Checks, ADeepFailureIsFound) {
   EXPECT_EQ(
       findings_of(periodic,
