@@ -30,3 +30,5 @@ add_dependencies(cli_tests proviso)
 if(PROVISO_TORCH)
   add_dependencies(cli_tests proviso-train)
 endif()
+# The longest start first, so that no core idles at the end of a first run.
+set_tests_properties(agreason cli PROPERTIES COST 100)
