@@ -165,6 +165,15 @@ TEST(Checks, AnUndefinedFunctionRacesOnWhatItIsGiven) {
   EXPECT_EQ(findings_of(with_isr, "void use(const int*);" + code), "");
 }
 
+TEST(Checks, TheLifeOfALocalBehindAPointerIsAListedAssumption) {
+  const auto is_listed = [](const std::string& code) {
+    return std::ranges::any_of(report_of(application_of(one_task, code)).assumptions,
+                               [](const std::string& text) { return text.find("is gone") != std::string::npos; });
+  };
+  EXPECT_TRUE(is_listed("TASK(T) { int* p; { int l = 0; p = &l; } *p = 1; TerminateTask(); }"));
+  EXPECT_FALSE(is_listed("TASK(T) { TerminateTask(); }"));
+}
+
 TEST(Checks, WhatIsNotModelledGivesNoVerdict) {
   EXPECT_EQ(findings_of(one_task, "TASK(T) { float f = 0.5f; f *= input() & 1; assert(f < 1.0f); TerminateTask(); }"),
             "assert unknown");
