@@ -53,7 +53,6 @@ class Space {
   [[nodiscard]] static bool is_end(const Chunk*) { return true; }
 
   [[nodiscard]] const Move& move(lts::ActionId action) const { return moves_[action - 1]; }
-  [[nodiscard]] std::size_t move_count() const { return moves_.size(); }
   [[nodiscard]] const KernelState& kernel_state(const Chunk* state) const { return kernel_states_[state[0] >> 32U]; }
   [[nodiscard]] ThreadId current(const Chunk* state) const { return kernel_.current(kernel_state(state)); }
   [[nodiscard]] LocationId location(const Chunk* state, ThreadId thread) const { return locations_[thread].get(state); }

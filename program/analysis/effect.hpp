@@ -35,9 +35,4 @@ struct SameForm {
 /// Whether its tree has at most `size` nodes.
 [[nodiscard]] bool is_within(const Expr& expression, std::size_t size);
 
-/// The operands of a conjunction, or else the condition itself.
-[[nodiscard]] inline std::span<const Expr> conjuncts_of(const Expr& condition) {
-  return condition.op() == lts::guarded::Op::And ? condition.operands() : std::span(&condition, 1);
-}
-
 }  // namespace proviso::program
