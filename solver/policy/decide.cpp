@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "solver/context.hpp"
 #include "solver/policy/episode.hpp"
 
 namespace proviso::solver {
@@ -39,7 +40,7 @@ void play(const z3::expr_vector& assertions, const Policy& policy, const lts::Li
       return;
     }
     if (action.kind == Action::Kind::Finish) {
-      decision.reason = "Z3 gave up: " + episode.failure();
+      decision.reason = gave_up(episode.failure());
       return;
     }
     situation.record(choice);
@@ -55,7 +56,7 @@ Decision decide(const z3::expr_vector& assertions, const Policy& policy, const l
   try {
     play(assertions, policy, limits, options, decision);
   } catch (const z3::exception& error) {
-    decision.reason = std::string("Z3 gave up: ") + error.msg();
+    decision.reason = gave_up(error.msg());
   }
   if (decision.answer == Answer::Unknown) {
     if (const char* stop = limits.stop_reason()) decision.reason = stop;

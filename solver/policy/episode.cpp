@@ -1,10 +1,8 @@
 #include "solver/policy/episode.hpp"
 
-#include <algorithm>
-#include <limits>
-#include <new>
 #include <sstream>
 
+#include "solver/context.hpp"
 #include "solver/policy/small_model.hpp"
 
 namespace proviso::solver {
@@ -29,13 +27,6 @@ z3::tactic make_link(z3::context& context, const std::string& text) {
   return z3::with(tactic, parameters);
 }
 
-void limit_work(z3::solver& solver, std::uint64_t work) {
-  z3::params parameters(solver.ctx());
-  parameters.set("ctrl_c", false);  // Or Z3 would put its own signal handler in place of the program's.
-  parameters.set("rlimit", static_cast<unsigned>(std::min<std::uint64_t>(work, std::numeric_limits<unsigned>::max())));
-  solver.set(parameters);
-}
-
 }  // namespace
 
 std::optional<z3::tactic> make_tactic(z3::context& context, const Action& action) {
@@ -46,7 +37,8 @@ std::optional<z3::tactic> make_tactic(z3::context& context, const Action& action
       chain = chain ? *chain & make_link(context, link) : make_link(context, link);
     }
     return chain;
-  } catch (const z3::exception&) {
+  } catch (const z3::exception& error) {
+    throw_if_out_of_memory(error.msg());
     return std::nullopt;
   }
 }
@@ -118,7 +110,7 @@ Outcome Episode::rewrite(const z3::tactic& tactic, const Allowance& allowance) {
 }
 
 Outcome Episode::solve(z3::solver solver, bool on_original, const Allowance& allowance) {
-  limit_work(solver, allowance.work);
+  solver.set(limited_to(solver.ctx(), allowance.work));
   if (on_original) {
     solver.add(assertions_);
   } else {
@@ -159,7 +151,7 @@ Outcome Episode::accept(const z3::model& model, const Allowance& allowance) {
   bool holds = value.is_true();
   if (!holds && !value.is_false()) {  // Evaluation leaves quantifiers standing; what remains must be valid.
     z3::solver refuter(value.ctx());
-    limit_work(refuter, allowance.work);
+    refuter.set(limited_to(value.ctx(), allowance.work));
     refuter.add(!value);
     holds = watchdog_.check(refuter, allowance.time) == z3::unsat;
   }
@@ -170,7 +162,7 @@ Outcome Episode::accept(const z3::model& model, const Allowance& allowance) {
 }
 
 Outcome Episode::fail(std::string reason) {
-  if (reason == "out of memory") throw std::bad_alloc();
+  throw_if_out_of_memory(reason);
   failure_ = std::move(reason);
   return Outcome::Failed;
 }

@@ -5,7 +5,6 @@
 #include <boost/container_hash/hash.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <fmt/format.h>
-#include <z3_version.h>
 
 #include "solver/policy/episode.hpp"
 
@@ -35,13 +34,6 @@ bool is_tiny(const z3::expr& formula) {
   return true;
 }
 
-z3::params with_work(z3::context& context, unsigned work) {
-  z3::params parameters(context);
-  parameters.set("ctrl_c", false);
-  parameters.set("rlimit", work);
-  return parameters;
-}
-
 }  // namespace
 
 Dispatcher::Dispatcher(const lts::Limits& limits, const QueryOptions& options, QueryCounts& counts)
@@ -50,7 +42,7 @@ Dispatcher::Dispatcher(const lts::Limits& limits, const QueryOptions& options, Q
       counts_(counts),
       incremental_(context_, z3::solver::simple()),
       watchdog_(context_, limits) {
-  incremental_.set(with_work(context_, incremental_work));
+  incremental_.set(limited_to(context_, incremental_work));
 }
 
 template <class Solve>
@@ -97,7 +89,7 @@ Decision Dispatcher::checked(z3::solver& solver) {
     case z3::unsat:
       return {Answer::Unsat};
     default:
-      return {.reason = "Z3 gave up: " + solver.reason_unknown()};
+      return {.reason = gave_up(solver.reason_unknown())};
   }
 }
 
@@ -126,15 +118,14 @@ Decision Dispatcher::through_policy(const z3::expr_vector& assertions, Purpose p
 Decision Dispatcher::solve_horn(const z3::expr_vector& clauses, std::uint32_t work, Purpose purpose) {
   ++counts_.horn;
   z3::solver spacer(context_, "HORN");
-  z3::params parameters = with_work(context_, work);
+  z3::params parameters = limited_to(context_, work);
   parameters.set("fp.engine", "spacer");
   // These would take predicates away, and put quantifiers into their models.
   for (const char* step : {"fp.xform.inline_linear", "fp.xform.inline_eager", "fp.xform.slice"}) {
     parameters.set(step, false);
   }
-#if Z3_MAJOR_VERSION * 100 + Z3_MINOR_VERSION >= 412
-  parameters.set("fp.spacer.global", true);  // Without it, Spacer often counts up to a large bound one by one.
-#endif
+  // Without it, Spacer often counts up to a large bound one by one.
+  if (z3_is_at_least_4_12) parameters.set("fp.spacer.global", true);
   spacer.set(parameters);
   spacer.add(clauses);
   Decision decision = checked(spacer);

@@ -1,6 +1,7 @@
 #pragma once
 #include <unordered_map>
 
+#include "solver/context.hpp"
 #include "solver/policy/decide.hpp"
 #include "solver/policy/watchdog.hpp"
 #include "solver/queries/queries.hpp"
@@ -44,7 +45,7 @@ class Dispatcher {
   const lts::Limits& limits_;
   const QueryOptions& options_;
   QueryCounts& counts_;
-  z3::context context_;
+  Context context_;
   z3::solver incremental_;
   std::optional<z3::expr> base_;
   /// By the number of the formula, which is unique for as long as the formula is held.

@@ -1,6 +1,7 @@
 #include "solver/queries/queries.hpp"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
 #include <fmt/format.h>
@@ -166,13 +167,16 @@ Queries::~Queries() = default;
 
 std::optional<std::string> Queries::with_z3(const std::function<void(Dispatcher&)>& job) {
   std::optional<std::string> failure;
+  // After a throw the incremental solver may still hold a formula, which would make later ones seem unsatisfiable.
   try {
     if (!dispatcher_) dispatcher_ = std::make_unique<Dispatcher>(limits_, options_, counts_);
     job(*dispatcher_);
   } catch (const z3::exception& error) {
-    dispatcher_.reset();  // The incremental solver may be left in any state.
-    if (std::string_view(error.msg()) == "out of memory") throw std::bad_alloc();
-    failure = std::string("Z3 gave up: ") + error.msg();
+    dispatcher_.reset();
+    failure = gave_up(error.msg());
+  } catch (const std::bad_alloc&) {
+    dispatcher_.reset();
+    throw;
   }
   if (const char* stop = limits_.stop_reason()) throw lts::Stopped(stop);
   return failure;

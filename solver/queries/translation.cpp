@@ -4,7 +4,8 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <fmt/format.h>
-#include <z3_version.h>
+
+#include "solver/context.hpp"
 
 namespace proviso::solver {
 
@@ -41,7 +42,7 @@ std::optional<std::pair<int, int>> bit_field_of(const Expr& part) {
 
 /// Older versions of Z3 branch for minutes on integer formulas such as `x * 100 / 819`.
 bool is_hard_quotient(const Expr& part) {
-  if (Z3_MAJOR_VERSION * 100 + Z3_MINOR_VERSION >= 412 || part.op() != Op::Divide) return false;
+  if (z3_is_at_least_4_12 || part.op() != Op::Divide) return false;
   bool is_scaled = false;
   for_each_part(part[0], [&](const Expr& inner) { is_scaled = is_scaled || inner.op() == Op::Multiply; });
   return is_scaled;

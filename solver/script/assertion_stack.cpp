@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <charconv>
-#include <new>
 #include <string>
+
+#include "solver/context.hpp"
 
 namespace proviso::solver {
 namespace {
@@ -131,7 +132,7 @@ z3::expr_vector AssertionStack::parse_with(const Excerpt& equations) {
     parsed = context_.parse_string(excerpt.text().c_str(), z3::sort_vector(context_), known);
   } catch (const z3::exception& error) {
     const ParserComplaint complaint = read_complaint(error.msg());
-    if (complaint.cause.find("out of memory") != std::string::npos) throw std::bad_alloc();
+    throw_if_out_of_memory(complaint.cause);
     reader_.fail(excerpt.origin(complaint), complaint.cause);
   }
   auto next = static_cast<int>(std::ranges::count_if(declarations_, &Entry::is_assertion));

@@ -24,14 +24,21 @@ void FormReader::fail(Form place, std::string message) const {
 }
 
 std::size_t FormReader::atom_length(std::string_view text) const {
+  // Z3 must see the same forms as we do, or it might find a command inside one. Unlike SMT-LIB, it takes #| to begin a
+  // comment, and \| not to end a symbol.
   const char quote = text.front();
   if (quote != '"' && quote != '|') {
     const auto ends_atom = [](char c) {
       return is_blank(c) || c == '(' || c == ')' || c == ';' || c == '"' || c == '|';
     };
-    return std::ranges::find_if(text, ends_atom) - text.begin();
+    const std::size_t length = std::ranges::find_if(text, ends_atom) - text.begin();
+    if (const Form last = text.substr(length - 1); last.starts_with("#|")) fail(last, "a comment begins with ';'");
+    return length;
   }
   for (std::size_t end = text.find(quote, 1); end != std::string_view::npos; end = text.find(quote, end + 2)) {
+    if (const Form last = text.substr(end - 1); last.starts_with("\\|") && quote == '|') {
+      fail(last, "a quoted symbol cannot end in a backslash");
+    }
     if (quote == '|' || text.substr(end + 1, 1) != "\"") return end + 1;  // In a string, "" stands for ".
   }
   fail(text, quote == '"' ? "this string is never closed" : "this quoted symbol is never closed");

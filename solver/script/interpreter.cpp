@@ -4,22 +4,12 @@
 #include <array>
 #include <charconv>
 
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 namespace proviso::solver {
-namespace {
-
-std::string indented(const std::string& text) {
-  std::string result;
-  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
-    end = std::min(text.find('\n', begin), text.size());
-    result += fmt::format("  {}\n", std::string_view(text).substr(begin, end - begin));
-  }
-  return result;
-}
-
-}  // namespace
 
 struct Interpreter::Verb {
   std::string_view name;
@@ -188,7 +178,8 @@ Interpreter::Response Interpreter::without_model(const Call& call) {
 Interpreter::Response Interpreter::get_model(const Call& call) {
   if (!last_.model) return without_model(call);
   for (const z3::expr& constant : stack_->constants()) last_.model->eval(constant, true);  // Gives each a value.
-  return fmt::format("(\n{})", indented(Z3_model_to_string(context_, *last_.model)));
+  const std::string definitions = boost::trim_right_copy(std::string(Z3_model_to_string(context_, *last_.model)));
+  return definitions.empty() ? "(\n)" : fmt::format("(\n  {}\n)", boost::replace_all_copy(definitions, "\n", "\n  "));
 }
 
 Interpreter::Response Interpreter::get_value(const Call& call) {
@@ -215,17 +206,13 @@ Interpreter::Response Interpreter::get_info(const Call& call) {
   if (key == ":version") return fmt::format("(:version \"Z3 {}\")", Z3_get_full_version());
   if (key == ":error-behavior") return "(:error-behavior immediate-exit)";
   if (key != ":reason-unknown") return unsupported(call);
-  std::string reason = last_.reason;
-  std::ranges::replace(reason, '"', '\'');
-  return fmt::format("(:reason-unknown \"{}\")", reason);
+  return fmt::format("(:reason-unknown \"{}\")", boost::replace_all_copy(last_.reason, "\"", "\"\""));
 }
 
 Interpreter::Response Interpreter::echo(const Call& call) {
   const Form literal = call.arguments.front();
   if (!literal.starts_with('"')) reader_.fail(literal, "expected a string");
-  std::string text;
-  for (std::size_t i = 1; i + 1 < literal.size(); i += literal[i] == '"' ? 2 : 1) text += literal[i];
-  return text;
+  return boost::replace_all_copy(std::string(literal.substr(1, literal.size() - 2)), "\"\"", "\"");
 }
 
 Interpreter::Response Interpreter::leave(const Call& /*call*/) {

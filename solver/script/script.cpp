@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "solver/context.hpp"
 #include "solver/policy/watchdog.hpp"
 #include "solver/script/interpreter.hpp"
 
@@ -19,13 +20,12 @@ void run_script(const lts::Source& source, const Policy& policy, const lts::Limi
                       decision.model_check_seconds});
     return decision;
   };
-  Z3_toggle_warning_messages(false);
-  z3::context context;
+  Context context;
   try {
     Interpreter(context, source, timed, listener.respond).run();
   } catch (const z3::exception& error) {
     if (const char* stop = limits.stop_reason()) throw lts::Stopped(stop);
-    throw lts::Stopped(std::string("Z3 gave up: ") + error.msg());
+    throw lts::Stopped(gave_up(error.msg()));
   }
 }
 

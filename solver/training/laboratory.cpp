@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "solver/context.hpp"
 #include "solver/policy/episode.hpp"
 #include "solver/script/interpreter.hpp"
 
@@ -33,7 +34,7 @@ z3::expr_vector first_query(z3::context& context, const lts::Source& source) {
 struct Laboratory::Bench {
   std::uint64_t formula = 0;
   std::vector<std::size_t> rewrites;
-  z3::context context;
+  Context context;
   std::optional<Episode> episode;
   Seconds opening_time{};
 };
@@ -44,8 +45,7 @@ Laboratory::Laboratory(const Preset& preset, double time_limit, Memo& memo, cons
       memo_(memo),
       limits_(limits),
       conditions_(digest_of(fmt::format("{} {} {}", Z3_get_full_version(), preset.name, time_limit))) {
-  Z3_toggle_warning_messages(false);
-  z3::context context;
+  Context context;
   for (std::size_t index = 0; index < preset.actions.size(); ++index) {
     const Action& action = preset.actions[index];
     action_digests_.push_back(digest_of(fmt::format("{} {}", action.tactics, action.effort)));

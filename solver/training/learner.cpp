@@ -32,7 +32,7 @@ torch::Tensor forward(const Parameters& parameters, torch::Tensor values) {
   return values;
 }
 
-/// A view, which libtorch only reads.
+/// A view, which libtorch only reads. The numbers must outlive it, and any backward pass through it.
 template <class Number>
 torch::Tensor as_matrix(std::span<const Number> numbers, std::size_t rows) {
   const auto shape = {static_cast<std::int64_t>(rows), static_cast<std::int64_t>(numbers.size() / rows)};
@@ -55,6 +55,11 @@ struct Learner::Tensors {
       : learning(initial_parameters(settings.widths)),
         optimiser(learning, torch::optim::AdamWOptions().weight_decay(settings.weight_decay)) {}
 };
+
+void Learner::reserve_buffers() {
+  const torch::Tensor square = torch::zeros({256, 256});  // Small products need no buffer.
+  static_cast<void>(square.mm(square));
+}
 
 Learner::Learner(const Settings& settings, std::uint64_t seed) : settings_(settings) {
   at::set_num_threads(1);  // The matrices are too small to gain from more, and sums keep one order.
@@ -92,6 +97,7 @@ double Learner::update(const Batch& batch, double learning_rate) {
 }
 
 std::vector<float> Learner::evaluate(std::span<const float> state) {
+  const torch::NoGradGuard no_gradients;
   return as_vector(forward(tensors_->learning, as_matrix(state, 1)));
 }
 

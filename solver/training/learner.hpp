@@ -30,6 +30,10 @@ class Learner {
     bool double_q = false;
   };
 
+  /// The BLAS under libtorch maps a large buffer at its first product, and cannot survive a refusal. Call this before
+  /// memory is capped.
+  static void reserve_buffers();
+
   Learner(const Settings& settings, std::uint64_t seed);
   Learner(const Learner&) = delete;
   Learner& operator=(const Learner&) = delete;

@@ -92,6 +92,11 @@ TEST(Script, SaysWhereItIsWrong) {
   EXPECT_EQ(transcript("(check-sat-assuming (3))"), "s:1:22: error: an assumption must be Boolean");
 }
 
+TEST(Script, RefusesWhatZ3WouldSplitDifferently) {
+  EXPECT_EQ(transcript("(declare-const |a\\| Int)"), "s:1:18: error: a quoted symbol cannot end in a backslash");
+  EXPECT_EQ(transcript("(assert #| no |# true)"), "s:1:9: error: a comment begins with ';'");
+}
+
 TEST(Script, PlacesZ3sComplaintsInTheScript) {
   EXPECT_EQ(transcript("(declare-const x Int) (check-sat)\r\n(assert (> x\r\n   y)) (check-sat)"),
             "sat\ns:3:4: error: unknown constant y");
