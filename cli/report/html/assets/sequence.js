@@ -18,9 +18,8 @@ class Player {
     });
     this.diagram = html('div', {class: 'scroll'});
     this.movers = html('div', {class: 'cards'});
-    this.status = html('output', {'aria-live': 'polite'});
-    this.slider = html('input', {type: 'range', min: 0, max: run.steps.length, 'aria-label': 'Step'});
-    this.slider.addEventListener('input', () => this.go(Number(this.slider.value)));
+    /** @type {StepControls} */
+    this.controls = new StepControls(this, run.steps.length);
     this.states = html('div', {class: 'chips'});
     this.statePages =
         paged(this.states, [...this.lanes.keys()], 48, (lane) => this.lanes[lane].name, (lane) => this.drawChip(lane));
@@ -33,13 +32,7 @@ class Player {
    * @returns {Move}
    */
   lastMove(lane, position) {
-    const history = this.histories[lane];
-    let [low, high] = [0, history.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      [low, high] = history[middle].step <= position ? [middle + 1, high] : [low, middle];
-    }
-    return low === 0 ? [lane, 0] : history[low - 1].move;
+    return latest(this.histories[lane], position)?.move ?? [lane, 0];
   }
 
   /**
@@ -109,9 +102,7 @@ class Player {
 
   /** @returns {HTMLElement} */
   drawDiagram() {
-    const count = Math.min(14, this.run.steps.length);
-    const first = Math.max(1, Math.min(this.position - (count >> 1), this.run.steps.length - count + 1));
-    const rows = Array.from({length: count}, (_, index) => first + index);
+    const rows = around(this.position - 1, 14, this.run.steps.length).map((index) => index + 1);
     const lanes = this.lanesFor(rows);
     const names = lanes.map((lane) => html('th', {}, html('span', {class: 'head'}, this.lanes[lane].name)));
     return html(
@@ -138,10 +129,10 @@ class Player {
   go(position) {
     const {steps} = this.run;
     this.position = Math.max(0, Math.min(position, steps.length));
-    this.slider.value = String(this.position);
-    this.status.textContent = this.position === 0 ?
-        'initial state' :
-        `step ${grouped(this.position)} of ${grouped(steps.length)}: ${steps[this.position - 1][0]}`;
+    this.controls.update(
+        this.position === 0 ?
+            'initial state' :
+            `step ${grouped(this.position)} of ${grouped(steps.length)}: ${steps[this.position - 1][0]}`);
     this.diagram.replaceChildren(this.drawDiagram());
     this.movers.replaceChildren(...this.currentMoves().slice(0, 4).map((move) => this.drawMover(move)));
     this.statePages.redraw();
@@ -153,22 +144,6 @@ class Player {
     this.go(this.position === steps.length && cycleStart < steps.length ? cycleStart + 1 : this.position + 1);
   }
 
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
-    if (event.target instanceof HTMLInputElement && event.target !== this.slider) return;
-    if (event.key === 'ArrowRight') {
-      event.shiftKey ? this.go(this.position + 10) : this.forward();
-    } else if (event.key === 'ArrowLeft') {
-      this.go(this.position - (event.shiftKey ? 10 : 1));
-    } else if (event.key === 'Home' || event.key === 'End') {
-      this.go(event.key === 'Home' ? 0 : Infinity);
-    } else {
-      return;
-    }
-    event.preventDefault();
-  }
-
   /** @returns {Child[]} */
   draw() {
     const {headline, starved, resting} = this.run;
@@ -176,10 +151,7 @@ class Player {
     const never = starved.slice(0, 100).join(', ') + (starved.length > 100 ? ` and ${starved.length - 100} more` : '');
     return [
       html('p', {}, headline, ...(starved.length ? ['; never again: ', html('code', {class: 'starved'}, never)] : [])),
-      html(
-          'div', {class: 'controls'}, button('←', () => this.go(this.position - 1), {'aria-label': 'Previous step'}),
-          button('→', () => this.forward(), {'aria-label': 'Next step'}), this.slider, this.status,
-          html('span', {class: 'faint keys'}, 'Keys: ← →, with Shift ten steps, Home, End')),
+      this.controls.draw('← →, with Shift ten steps, Home, End'),
       html('div', {class: 'player'}, this.diagram, this.movers),
       html('h3', {}, 'States ', aside(resting === 0 ? '' : `${grouped(resting)} more do not move`)),
       this.statePages.controls,

@@ -43,9 +43,8 @@ class Timeline {
     this.lanes = [...new Set(steps.map((step) => step[1]))].sort((a, b) => byUrgency(actors[a], actors[b]));
     this.left = html('div');
     this.source = html('div');
-    this.status = html('output', {'aria-live': 'polite'});
-    this.slider = html('input', {type: 'range', min: 1, max: steps.length, 'aria-label': 'Step'});
-    this.slider.addEventListener('input', () => this.go(Number(this.slider.value) - 1));
+    /** @type {StepControls} */
+    this.controls = new StepControls(this, steps.length - 1, {'.': () => this.jump(1), ',': () => this.jump(-1)});
   }
 
   /** Finds the states. A step that takes the processor away still counts as running. */
@@ -79,22 +78,7 @@ class Timeline {
    * @returns {string}
    */
   stateAt(actor, step) {
-    const changes = this.changes[actor];
-    let before = -1;
-    for (let stride = 1 << 24; stride > 0; stride >>= 1) {
-      if (changes[before + stride]?.step <= step) before += stride;
-    }
-    return changes[before]?.state ?? 'suspended';
-  }
-
-  /**
-   * @param {number} most
-   * @returns {number[]} So many steps round the current one.
-   */
-  around(most) {
-    const count = Math.min(most, this.steps.length);
-    const first = Math.max(0, Math.min(this.position - (count >> 1), this.steps.length - count));
-    return Array.from({length: count}, (_, index) => first + index);
+    return latest(this.changes[actor], step)?.state ?? 'suspended';
   }
 
   /**
@@ -119,7 +103,7 @@ class Timeline {
 
   /** @returns {HTMLElement} All lanes if they are few, else those that act in the steps shown. */
   drawLanes() {
-    const window = this.around(48);
+    const window = around(this.position, 48, this.steps.length);
     const acting = new Set(window.map((step) => this.steps[step][1]));
     const lanes = this.lanes.length <= 16 ? this.lanes : this.lanes.filter((actor) => acting.has(actor));
     return html('table', {class: 'timeline'}, ...lanes.map((actor) => this.drawLane(actor, window)));
@@ -143,12 +127,12 @@ class Timeline {
   /** @param {number} position */
   go(position) {
     this.position = Math.max(0, Math.min(position, this.steps.length - 1));
-    this.slider.value = String(this.position + 1);
-    this.status.textContent = `step ${grouped(this.position + 1)} of ${grouped(this.steps.length)}`;
+    this.controls.update(`step ${grouped(this.position + 1)} of ${grouped(this.steps.length)}`);
+    const shown = around(this.position, 13, this.steps.length);
     const legend = ['running', 'interrupted', 'ready', 'waiting'].map((state) => html('span', {class: state}, state));
     this.left.replaceChildren(
         html('div', {class: 'scroll'}, this.drawLanes()), html('p', {class: 'legend faint'}, ...legend),
-        html('table', {class: 'steps'}, ...this.around(13).map((step) => this.drawStep(step))));
+        html('table', {class: 'steps'}, ...shown.map((step) => this.drawStep(step))));
     const placed = this.steps[this.placed[this.position]];
     const marks = placed?.[0] === 'failure' ? 'now failure' : 'now';
     this.source.replaceChildren(...placed ? [drawExcerpt(this.files[placed[2]], placed[3], marks)] : []);
@@ -164,32 +148,15 @@ class Timeline {
     this.go(step);
   }
 
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    const stride = event.shiftKey ? 10 : 1;
-    const action = new Map([
-                     ['ArrowRight', () => this.go(this.position + stride)],
-                     ['ArrowLeft', () => this.go(this.position - stride)],
-                     ['.', () => this.jump(1)],
-                     [',', () => this.jump(-1)],
-                     ['Home', () => this.go(0)],
-                     ['End', () => this.go(Infinity)],
-                   ]).get(event.key);
-    const isTyping = event.target instanceof HTMLInputElement && event.target !== this.slider;
-    if (!action || isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    action();
+  forward() {
+    this.go(this.position + 1);
   }
 
   /** @returns {Child[]} */
   draw() {
     this.go(this.position);
-    const keys = 'Keys: ← →, with Shift ten steps; comma and full stop for task switches; Home, End';
     return [
-      html(
-          'div', {class: 'controls'}, button('←', () => this.go(this.position - 1), {'aria-label': 'Previous step'}),
-          button('→', () => this.go(this.position + 1), {'aria-label': 'Next step'}), this.slider, this.status,
-          html('span', {class: 'faint keys'}, keys)),
+      this.controls.draw('← →, with Shift ten steps; comma and full stop for task switches; Home, End'),
       html('div', {class: 'schedule'}, this.left, this.source),
     ];
   }

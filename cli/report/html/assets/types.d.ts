@@ -117,5 +117,12 @@ interface Layout {
   edges: Map<string, {points: number[][], label: number[]}>;
 }
 
+/** A view of a run, as its controls see it. */
+interface Stepper {
+  position: number;
+  go(position: number): void;
+  forward(): void;
+}
+
 type Attributes = Record<string, string|number>;
 type Child = Node|string;
