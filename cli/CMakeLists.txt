@@ -3,8 +3,8 @@ proviso_library(cli FOLDERS commands reference report report/html simulate
 target_compile_definitions(proviso_cli PRIVATE PROVISO_VERSION="${PROJECT_VERSION}")
 if(PROVISO_CLANG)
   target_link_libraries(proviso_cli PUBLIC proviso::osek)
-  file(GLOB paths_reports CONFIGURE_DEPENDS report/paths/*.cpp)
-  target_sources(proviso_cli PRIVATE ${paths_reports})
+  file(GLOB c_reports CONFIGURE_DEPENDS report/osek/*.cpp report/paths/*.cpp)
+  target_sources(proviso_cli PRIVATE ${c_reports})
 endif()
 
 # Where dot is not on PATH, the program looks beside itself. So no path of this machine is compiled into it.

@@ -1,6 +1,10 @@
 #include "cli/command.hpp"
 
+#include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <csignal>
+#include <cstdlib>
 #include <sstream>
 #include <type_traits>
 
@@ -16,9 +20,19 @@
 namespace proviso::cli {
 namespace {
 
+// What CLI11 asks of a validator: the complaint, or nothing.
+std::string not_negative(const std::string& value) { return value.starts_with('-') ? value + " is negative" : ""; }
+
+std::string is_quantity(const std::string& value) {
+  return std::isnan(std::strtod(value.c_str(), nullptr)) ? value + " is not a number" : not_negative(value);
+}
+
+std::string is_useful_size(const std::string& bytes) {
+  constexpr std::uint64_t least = 1 << 20;
+  return whole_number(bytes).value_or(least) < least ? bytes + " bytes is too little; give a unit, as in 500M" : "";
+}
+
 CLI::Option* bind_option(CLI::App& app, const Option& option) {
-  const CLI::Validator not_negative(
-      [](const std::string& value) { return value.starts_with('-') ? value + " is negative" : std::string(); }, "");
   return std::visit(
       [&]<class Value>(Value* target) {
         if constexpr (std::is_same_v<Value, bool>) {
@@ -26,10 +40,11 @@ CLI::Option* bind_option(CLI::App& app, const Option& option) {
         } else if constexpr (std::is_same_v<Value, Bytes>) {
           return app.add_option(option.names, target->count, option.help)
               ->transform(CLI::AsSizeValue(false).description(""))
-              ->transform(not_negative);
+              ->transform(CLI::Validator(not_negative, ""))
+              ->check(is_useful_size);
         } else if constexpr (std::is_same_v<Value, std::optional<double>>) {
           const auto store = [target](const double& value) { *target = value; };
-          return app.add_option_function<double>(option.names, store, option.help)->check(not_negative);
+          return app.add_option_function<double>(option.names, store, option.help)->check(is_quantity);
         } else if constexpr (std::is_same_v<Value, std::uint64_t>) {
           return app.add_option(option.names, *target, option.help)->check(not_negative);
         } else {
@@ -56,9 +71,22 @@ void declare(CLI::App& app, const Command& command) {
 
 /// Before the work, which may take hours, and not after it.
 void refuse_bad_outputs(const Command& command) {
+  std::vector<std::string> operands, outputs;
   for (const Option& option : command.options) {
-    const auto* path = std::get_if<std::string*>(&option.target);
-    if (option.value_name.starts_with("OUT") && path != nullptr && !(*path)->empty()) require_writable(**path);
+    const auto* one = std::get_if<std::string*>(&option.target);
+    if (one != nullptr && (*one)->empty()) continue;
+    if (one != nullptr && option.value_name.starts_with("OUT")) outputs.push_back(**one);
+    if (!is_positional(option)) continue;
+    std::ranges::copy(one != nullptr ? std::vector{**one} : *std::get<std::vector<std::string>*>(option.target),
+                      std::back_inserter(operands));
+  }
+  for (auto output = outputs.begin(); output != outputs.end(); ++output) {
+    require_writable(*output);
+    const auto is_replaced = [&](const std::string& other) { return would_replace(*output, other); };
+    if (std::ranges::any_of(operands, is_replaced)) throw lts::InputError("cannot write: this is an input", *output);
+    if (std::any_of(outputs.begin(), output, is_replaced)) {
+      throw lts::InputError("cannot write: two options name this file", *output);
+    }
   }
 }
 
@@ -99,6 +127,12 @@ Exit parse_and_run(const std::string& program, const std::vector<Command>& comma
 
 }  // namespace
 
+std::optional<std::uint64_t> whole_number(std::string_view text) {
+  std::uint64_t number = 0;
+  const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && rest == text.end() ? std::optional(number) : std::nullopt;
+}
+
 int dispatch(const std::string& program, const std::vector<Command>& commands, int argc, const char* const* argv) {
   // A closed pipe or a file size limit then fails the write, which is reported like any other.
   std::signal(SIGPIPE, SIG_IGN);
@@ -108,6 +142,9 @@ int dispatch(const std::string& program, const std::vector<Command>& commands, i
     const auto stop = lts::run_until_stopped([&] { status = parse_and_run(program, commands, argc, argv); });
     if (stop) print_note(program + ": stopped: " + *stop + "\n");
   } catch (const lts::InputError& error) {
+    print_note(error.what());
+    status = Exit::BadInput;
+  } catch (const OutputLost& error) {
     print_note(error.what());
     status = Exit::BadInput;
   } catch (const std::exception& error) {

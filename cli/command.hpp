@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -34,7 +35,12 @@ struct Command {
   std::function<Exit()> run;
 
   void add(const std::vector<Option>& more) { options.insert(options.end(), more.begin(), more.end()); }
+  /// Adds the table() of each.
+  void add_tables(auto&... groups) { (add(groups.table()), ...); }
 };
+
+/// For a part of an option's value. Nothing unless all of `text` is decimal digits, and the number fits.
+[[nodiscard]] std::optional<std::uint64_t> whole_number(std::string_view text);
 
 /// Parses the command line, runs the command that it names, and turns every failure into a message and a status.
 [[nodiscard]] int dispatch(const std::string& program, const std::vector<Command>& commands, int argc,

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 #include <optional>
+#include <sstream>
 #include <utility>
 
 #include <fmt/format.h>
@@ -13,6 +14,7 @@
 #include <unistd.h>
 
 #include "cli/interrupt.hpp"
+#include "lts/base/budget.hpp"
 #include "lts/base/diagnostic.hpp"
 
 namespace proviso::cli {
@@ -26,24 +28,37 @@ void clear_status() {
   if (std::exchange(status_shown, false)) std::fputs("\r\033[K", stderr);
 }
 
-lts::InputError write_failure(const std::string& path) {
-  return lts::InputError(fmt::format("cannot write: {}", std::strerror(errno)), path);
+/// Why the last write failed. One that was waiting for its reader when Ctrl-C came is a stop.
+lts::Diagnostic write_failure(const std::string& path) {
+  if (errno == EINTR) throw lts::Stopped("interrupted");
+  return {fmt::format("cannot write: {}", std::strerror(errno)), path};
 }
+
+[[noreturn]] void fail_to_write(const std::string& path) { throw lts::InputError(std::vector{write_failure(path)}); }
 
 void write_stream(const fs::path& file, const std::string& shown_path,
                   const std::function<void(std::ostream&)>& write) {
   std::ofstream stream(file, std::ios::binary);
   if (stream) write(stream);
   if (stream) stream.close();
-  if (!stream) throw write_failure(shown_path);
+  if (!stream) fail_to_write(shown_path);
 }
 
-/// The file behind any links. None for a device or a pipe, which has no content to protect.
-std::optional<fs::path> replaced_by(const std::string& path) {
+/// Also by another name, such as /dev/stdout. To replace that file would lose what has been printed.
+bool is_standard_output(const std::string& path) {
   std::error_code ignored;
-  const fs::file_status old = fs::status(path, ignored);
-  if (!fs::exists(old)) return path;
-  return fs::is_regular_file(old) ? std::optional(fs::canonical(path, ignored)) : std::nullopt;
+  return path == "-" || (fs::is_regular_file(path, ignored) && fs::equivalent(path, "/dev/stdout", ignored));
+}
+
+/// The file behind any links, which need not exist yet. None for a device or a pipe, which has no content to protect.
+std::optional<fs::path> replaced_by(fs::path path) {
+  constexpr int most_links = 40;
+  std::error_code ignored;
+  if (fs::is_other(path, ignored)) return std::nullopt;
+  for (int links = 0; links < most_links && fs::is_symlink(path, ignored); ++links) {
+    path = path.parent_path() / fs::read_symlink(path, ignored);
+  }
+  return path;
 }
 
 /// In the same folder, so that it can be renamed; and short, since the name that it stands for may be the longest.
@@ -56,7 +71,7 @@ std::string draft_for(fs::path destination) {
 void print(std::string_view text) {
   clear_status();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw write_failure("standard output");
+    throw OutputLost(write_failure("standard output").render("error"));
   }
 }
 
@@ -74,6 +89,11 @@ void print_status(std::string_view line) {
 }
 
 void replace_file(const std::string& path, const std::function<void(std::ostream&)>& write) {
+  if (is_standard_output(path)) {
+    std::ostringstream text;
+    write(text);
+    return print(text.view());
+  }
   const std::optional<fs::path> destination = replaced_by(path);
   if (!destination) return write_stream(path, path, write);
   const Draft draft(draft_for(*destination));
@@ -82,16 +102,27 @@ void replace_file(const std::string& path, const std::function<void(std::ostream
   if (const fs::file_status old = fs::status(path, ignored); fs::exists(old)) {
     fs::permissions(draft.path(), old.permissions(), ignored);
   }
-  if (std::rename(draft.path().c_str(), destination->c_str()) != 0) throw write_failure(path);
+  if (std::rename(draft.path().c_str(), destination->c_str()) != 0) fail_to_write(path);
 }
 
 void require_writable(const std::string& path) {
+  if (is_standard_output(path)) return;
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) throw lts::InputError("cannot write: this is a folder", path);
+  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) fail_to_write(path);
   const std::optional<fs::path> destination = replaced_by(path);
   if (destination && access(fs::absolute(*destination, ignored).replace_filename(".").c_str(), W_OK) != 0) {
-    throw write_failure(path);
+    fail_to_write(path);
   }
+}
+
+bool would_replace(const std::string& output, const std::string& other) {
+  const std::optional<fs::path> first = replaced_by(output), second = replaced_by(other);
+  const auto whole = [](const fs::path& path) {
+    std::error_code ignored;
+    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  };
+  return first && second && !is_standard_output(output) && whole(*first) == whole(*second);
 }
 
 std::string grouped(std::uint64_t number) {

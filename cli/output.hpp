@@ -1,6 +1,8 @@
 #pragma once
+#include <cstdint>
 #include <functional>
 #include <iosfwd>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -10,7 +12,12 @@ namespace proviso::cli {
 
 using Json = nlohmann::ordered_json;
 
-/// Writes results to stdout at once. Throws lts::InputError if they cannot be written.
+/// Standard output takes no more. Unlike bad input, this ends a command that has further targets or commands to come.
+struct OutputLost : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Writes results to stdout at once. Throws OutputLost.
 void print(std::string_view text);
 void print_json(const Json& object);
 
@@ -20,10 +27,14 @@ void print_note(std::string_view text);
 /// Shows a line on stderr that the next output replaces. Does nothing unless stderr is a terminal.
 void print_status(std::string_view line);
 
-/// Replaces `path` whole with what `write` produces, or leaves it as it was. Throws lts::InputError.
+/// Replaces `path` whole with what `write` produces, or leaves it as it was. "-" is stdout.
+/// Throws lts::InputError.
 void replace_file(const std::string& path, const std::function<void(std::ostream&)>& write);
-/// Throws now what replace_file() would throw later for a folder that is missing or closed to us.
+/// Throws now what replace_file() would throw later for a folder that is missing or closed to us. A read-only file is
+/// refused too.
 void require_writable(const std::string& path);
+/// Whether replace_file(output) would replace the file `other`.
+[[nodiscard]] bool would_replace(const std::string& output, const std::string& other);
 
 /// "1,234 states", "1 state". A noun that ends in y gets "ies".
 [[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);

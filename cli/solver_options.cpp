@@ -1,7 +1,11 @@
 #include "cli/solver_options.hpp"
 
+#include <cerrno>
+#include <cstring>
 #include <filesystem>
 #include <ostream>
+
+#include <unistd.h>
 
 #include "cli/commands/z3_support.hpp"
 #include "cli/output.hpp"
@@ -10,9 +14,15 @@
 namespace proviso::cli {
 
 std::vector<Option> SolverOptions::table() {
+  std::vector<Option> options = query_table();
+  options.insert(options.begin(),
+                 {"--symbolic-above", "N",
+                  "Keep a process symbolic if it may have more transitions than this (default: 2000000)", &threshold_});
+  return options;
+}
+
+std::vector<Option> SolverOptions::query_table() {
   return {
-      {"--symbolic-above", "N", "Keep a process symbolic if it may have more transitions than this (default: 2000000)",
-       &threshold_},
       {"--dump-queries", "DIR", "Save each formula that goes to Z3 as SMT-LIB, ready for train", &dump_folder_},
       {"--policy", "FILE", "Give Z3's formulas to this tactic policy, not to the built-in one", &policy_file_},
       {"--plain", "", "Give them to Z3's default solver", &plain_},
@@ -28,6 +38,9 @@ solver::Queries& SolverOptions::start(const lts::Limits& limits) {
     std::error_code error;
     std::filesystem::create_directories(dump_folder_, error);
     if (error) throw lts::InputError("cannot make this folder: " + error.message(), dump_folder_);
+    if (access(dump_folder_.c_str(), W_OK) != 0) {
+      throw lts::InputError(std::string("cannot write: ") + std::strerror(errno), dump_folder_);
+    }
     options.dump = [this](const std::string& name, const std::string& script) {
       replace_file(std::filesystem::path(dump_folder_) / name, [&](std::ostream& out) { out << script; });
     };

@@ -10,6 +10,8 @@ namespace proviso::cli {
 class SolverOptions {
  public:
   [[nodiscard]] std::vector<Option> table();
+  /// The part of it that does not speak of FSP.
+  [[nodiscard]] std::vector<Option> query_table();
 
   /// Throws lts::InputError. The results live as long as this object.
   [[nodiscard]] solver::Queries& start(const lts::Limits& limits);

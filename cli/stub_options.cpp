@@ -5,8 +5,6 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <nlohmann/json.hpp>
 
 #include "osek/headers/headers.hpp"
 #include "osek/stubs.hpp"
@@ -86,47 +84,6 @@ void StubOptions::verify(OsekFindings& findings, const COptions& c_options, cons
   const osek::StubbedApplication application(findings.application, std::move(stubs), options, queries, limits);
   findings.report = application.verify(is_trusted_);
   if (explains_) findings.failure_models = application.explain(findings.report);
-}
-
-std::string failure_models_text(const std::vector<osek::FailureModel>& models) {
-  constexpr std::size_t most_lines = 8;
-  std::string text;
-  for (const osek::FailureModel& model : models) {
-    const std::string subject = fmt::format("{} {}", to_string(model.kind), model.check);
-    if (model.condition.empty()) {
-      text += fmt::format("{} has no failure model over {}: {}\n", subject, model.stub, model.reason);
-      continue;
-    }
-    const std::size_t failing = model.failing_lines.size();
-    text += fmt::format("{} fails when {}\n  in a call of {}: {} of {}, at line{} {}{}; it holds on the rest ({})\n",
-                        subject, model.condition, model.stub, grouped(failing), counted(model.rows, "row"),
-                        failing == 1 ? "" : "s",
-                        fmt::join(std::span(model.failing_lines).first(std::min(failing, most_lines)), ", "),
-                        failing > most_lines ? ", ..." : "", counted(model.runs, "check"));
-    if (model.unconfirmed != 0)
-      text += fmt::format("  {} of them meet the condition but were not checked\n", grouped(model.unconfirmed));
-    if (model.misjudged != 0) text += fmt::format("  the condition is wrong on {}\n", counted(model.misjudged, "row"));
-  }
-  return text;
-}
-
-Json failure_models_json(const std::vector<osek::FailureModel>& models) {
-  Json list = Json::array();
-  for (const osek::FailureModel& model : models) {
-    Json object{
-        {"stub", model.stub}, {"kind", to_string(model.kind)}, {"check", model.check}, {"checks_run", model.runs}};
-    if (model.condition.empty()) {
-      object["reason"] = model.reason;
-    } else {
-      object.update({{"condition", model.condition},
-                     {"failing_lines", model.failing_lines},
-                     {"rows", model.rows},
-                     {"unconfirmed", model.unconfirmed},
-                     {"misjudged", model.misjudged}});
-    }
-    list.push_back(std::move(object));
-  }
-  return list;
 }
 
 }  // namespace proviso::cli

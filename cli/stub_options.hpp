@@ -1,6 +1,6 @@
 #pragma once
 #include "cli/c_options.hpp"
-#include "cli/report/osek_findings.hpp"
+#include "cli/report/osek/osek_findings.hpp"
 #include "osek/verify.hpp"
 
 namespace proviso::cli {
@@ -24,8 +24,5 @@ class StubOptions {
   std::vector<std::string> stubs_, references_;
   bool is_trusted_ = false, explains_ = false;
 };
-
-[[nodiscard]] std::string failure_models_text(const std::vector<osek::FailureModel>& models);
-[[nodiscard]] Json failure_models_json(const std::vector<osek::FailureModel>& models);
 
 }  // namespace proviso::cli

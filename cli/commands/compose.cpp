@@ -65,10 +65,13 @@ struct ComposeCommand {
     } else if (!exported.empty()) {
       print(fmt::format("{}: {}, {}\n", name, exported, counted(actions, "action")));
     } else {
-      print(fmt::format("{}: {}, {}, {}{}\n", name, counted(size.states, "state"),
-                        counted(size.transitions, "transition"), counted(actions, "action"),
-                        stop ? " so far (" + *stop + ")" : ""));
+      // A search that is stopped while it builds the LTS tells only its states.
+      const std::string transitions =
+          stop && size.transitions == 0 ? "" : counted(size.transitions, "transition") + ", ";
+      print(fmt::format("{}: {}, {}{}{}\n", name, counted(size.states, "state"), transitions,
+                        counted(actions, "action"), stop ? " so far (" + *stop + ")" : ""));
     }
+    if (stop && !output.empty() && exported.empty()) print_note(output + " was not written\n");
     return stop ? Exit::NoVerdict : Exit::Done;
   }
 };

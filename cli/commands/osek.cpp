@@ -1,6 +1,4 @@
 #ifdef PROVISO_CLANG
-#include "cli/commands/osek.hpp"
-
 #include <algorithm>
 #include <charconv>
 #include <chrono>
@@ -11,8 +9,16 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
+#include "cli/c_options.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/report/findings.hpp"
+#include "cli/report/osek/osek_findings.hpp"
 #include "cli/report/trace_text.hpp"
+#include "cli/run_options.hpp"
+#include "cli/solver_options.hpp"
+#include "cli/stub_options.hpp"
+#include "osek/load.hpp"
+#include "osek/verify.hpp"
 
 namespace proviso::cli {
 namespace {
@@ -59,7 +65,33 @@ osek::Check undecided(std::string reason) {
   return {.kind = osek::Kind::Service, .name = "all", .engine = "none", .message = std::move(reason)};
 }
 
-}  // namespace
+/// The options of `proviso osek`, and its steps.
+class OsekCommand {
+ public:
+  [[nodiscard]] std::vector<Option> table();
+  [[nodiscard]] Exit run();
+
+ private:
+  [[nodiscard]] osek::VerifyOptions verify_options() const;
+  /// Reads the files and decides the checks.
+  [[nodiscard]] OsekFindings examine();
+  /// Compiles and verifies once. A limit leaves unknown checks.
+  [[nodiscard]] OsekFindings verify(const osek::oil::Description& description, const osek::LoadOptions& load_options,
+                                    const osek::VerifyOptions& options, solver::Queries& queries,
+                                    const lts::Limits& limits) const;
+  /// For an OIL file without its code.
+  [[nodiscard]] OsekFindings describe(const osek::oil::Description& description) const;
+  void warn(const std::vector<lts::Diagnostic>& warnings) const;
+  void report(const OsekFindings& findings) const;
+
+  COptions c_options_;
+  StubOptions stub_options_;
+  SolverOptions solver_options_;
+  RunOptions run_options_;
+  std::vector<std::string> files_, only_, properties_, isrs_, startup_, spacings_, deadlines_;
+  std::string oil_file_, engine_ = "auto", fsp_file_, sarif_file_, html_file_;
+  bool on_request_ = false, overrun_is_error_ = false, whole_traces_ = false;
+};
 
 std::vector<Option> OsekCommand::table() {
   std::vector<Option> options{
@@ -84,9 +116,9 @@ std::vector<Option> OsekCommand::table() {
       {"--html", "OUT", "Write a page with the verdicts, and each trace as a timeline beside the source", &html_file_},
       {"--sarif", "OUT", "Write the findings as SARIF, for annotations in CI", &sarif_file_},
   };
-  for (const auto& more : {stub_options_.table(), c_options_.table(), solver_options_.table(), run_options_.table()}) {
-    std::ranges::copy_if(more, std::back_inserter(options),
-                         [](const Option& option) { return option.names != "--symbolic-above"; });
+  for (const auto& more :
+       {stub_options_.table(), c_options_.table(), solver_options_.query_table(), run_options_.table()}) {
+    options.insert(options.end(), more.begin(), more.end());
   }
   return options;
 }
@@ -169,7 +201,6 @@ void OsekCommand::report(const OsekFindings& findings) const {
     print_osek_json(findings);
   } else {
     print_osek_text(findings, run_options_.quiet, whole_traces_);
-    print(failure_models_text(findings.failure_models));
   }
   if (!findings.report.fsp.empty()) replace_file(fsp_file_, [&](std::ostream& out) { out << findings.report.fsp; });
   if (!sarif_file_.empty()) write_osek_sarif(sarif_file_, findings, {});
@@ -188,8 +219,10 @@ Exit OsekCommand::run() {
   }
   findings.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   report(findings);
-  return std::array{Exit::Done, Exit::Violated, Exit::NoVerdict}[static_cast<std::size_t>(findings.report.verdict())];
+  return exit_for(findings.report.verdict());
 }
+
+}  // namespace
 
 Command osek_command() {
   const auto self = std::make_shared<OsekCommand>();

@@ -120,8 +120,7 @@ Command paths_command() {
       .run = [options] { return list_paths(*options); },
   };
   command.add(options->c.table());
-  command.add(options->solver.table());
-  std::erase_if(command.options, [](const Option& option) { return option.names == "--symbolic-above"; });
+  command.add(options->solver.query_table());
   command.add(z3_run_options(options->run, "Stop after this long, print what is known, and exit 3"));
   return command;
 }

@@ -48,9 +48,7 @@ Command recheck_command() {
                   "proviso recheck pipeline.proof models/pipeline.lts -D N=1000",
                   {{"PROOF", "", "What check --proof wrote", &self->proof_file}},
                   [self] { return self->run(); }};
-  command.add(self->model_options.table());
-  command.add(self->solver_options.table());
-  command.add(self->run_options.table());
+  command.add_tables(self->model_options, self->solver_options, self->run_options);
   return command;
 }
 

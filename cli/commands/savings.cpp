@@ -7,6 +7,7 @@
 #include "cli/learning_options.hpp"
 #include "cli/model_options.hpp"
 #include "cli/output.hpp"
+#include "cli/report/findings.hpp"
 #include "cli/report/html/page.hpp"
 #include "cli/run_options.hpp"
 #include "cli/solver_options.hpp"
@@ -98,6 +99,15 @@ Costs measure_modes(const std::vector<agreason::Lesson>& lessons, lts::Budget& b
   return costs;
 }
 
+std::string summary_of(lts::Verdict verdict, std::size_t cuts, const LearningCost& cost) {
+  const std::string_view safety =
+      verdict == lts::Verdict::Violated ? "safety violated (`proviso check` shows how)" : "safety holds";
+  if (cuts == 0) return fmt::format("{}, which was found without learning, so there is nothing to compare", safety);
+  return fmt::format("{}; {} learned in {}, the largest assumption has {} and {}", safety, counted(cuts, "cut"),
+                     counted(cost.conjectures, "conjecture"), counted(cost.assumption_states, "state"),
+                     counted(cost.assumption_actions, "action"));
+}
+
 struct SavingsCommand {
   ModelOptions model_options;
   LearningOptions learning;
@@ -126,26 +136,26 @@ struct SavingsCommand {
       if (check.verdict == lts::Verdict::Unknown && result.verdict() == check.verdict) throw lts::Stopped(check.reason);
     }
     const Costs costs = measure_modes(lessons, budget);
-    const std::string summary =
-        lessons.empty()
-            ? fmt::format("safety {}, which was found without learning, so there is nothing to compare",
-                          to_string(result.verdict()))
-            : fmt::format("safety {}; {} learned in {}, the largest assumption has {} and {}",
-                          to_string(result.verdict()), counted(lessons.size(), "cut"),
-                          counted(costs[0].conjectures, "conjecture"), counted(costs[0].assumption_states, "state"),
-                          counted(costs[0].assumption_actions, "action"));
+    const std::string summary = summary_of(result.verdict(), lessons.size(), costs.front());
     if (run_options.json) {
       Json modes;
       for (std::size_t mode = 0; mode < costs.size(); ++mode) modes[query_modes[mode].first] = json_of(costs[mode]);
-      print_json(
-          {{"format", 1}, {"target", model.network.name}, {"verdict", to_string(result.verdict())}, {"modes", modes}});
+      print_json({{"format", 1},
+                  {"target", model.network.name},
+                  {"verdict", to_string(result.verdict())},
+                  {"cuts", lessons.size()},
+                  {"modes", modes}});
     } else if (csv) {
       print(csv_of(costs));
+      // The table has no place to explain a status of 1, or rows of zeros.
+      if (!run_options.quiet && (lessons.empty() || result.verdict() == lts::Verdict::Violated)) {
+        print_note(fmt::format("{}: {}\n", model.network.name, summary));
+      }
     } else {
       print(fmt::format("{}: {}\n{}", model.network.name, summary, lessons.empty() ? "" : table_of(costs)));
     }
     if (!html_file.empty()) write_savings_page(html_file, model.network.name, result.verdict(), summary, costs);
-    return result.verdict() == lts::Verdict::Violated ? Exit::Violated : Exit::Done;
+    return exit_for(result.verdict());
   }
 };
 
@@ -158,9 +168,7 @@ Command savings_command() {
                   [self] { return self->run(); }};
   command.add({{"--csv", "", "Print the table as CSV", &self->csv},
                {"--html", "OUT", "Write a page with the costs as charts", &self->html_file}});
-  command.add(self->learning.table());
-  command.add(self->solver_options.table());
-  command.add(self->run_options.table());
+  command.add_tables(self->learning, self->solver_options, self->run_options);
   return command;
 }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <ranges>
 
 #include <fmt/format.h>
@@ -9,6 +8,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/z3_support.hpp"
 #include "cli/output.hpp"
+#include "cli/report/terminal.hpp"
 #include "solver/policy/policy_file.hpp"
 #include "solver/script/script.hpp"
 
@@ -39,11 +39,9 @@ solver::Policy chosen_policy(const SolveOptions& options) {
     return solver::Policy::fixed(actions);
   }
   if (options.random_seed.empty()) return solver::Policy::builtin();
-  const std::string_view digits = options.random_seed;
-  std::uint64_t seed = 0;
-  const auto [rest, error] = std::from_chars(digits.begin(), digits.end(), seed);
-  if (error != std::errc() || rest != digits.end()) throw lts::InputError("--random needs a whole number as its seed");
-  return solver::Policy::random(solver::Preset::standard(), seed);
+  const std::optional<std::uint64_t> seed = whole_number(options.random_seed);
+  if (!seed) throw lts::InputError("--random needs a whole number as its seed");
+  return solver::Policy::random(solver::Preset::standard(), *seed);
 }
 
 Json check_sat_json(const std::string& file, const solver::CheckSatResult& result) {
@@ -75,7 +73,7 @@ Exit solve_files(const SolveOptions& options) {
     const auto respond = [&](std::string_view response) {
       if (!options.run.json) print(response);
     };
-    if (options.files.size() > 1) respond(fmt::format("; {}\n", file));
+    if (options.files.size() > 1) respond(fmt::format("; {}\n", Terminal().paint(Ink::Plain, file)));
     if (const auto stop =
             lts::run_until_stopped([&] { solver::run_script(*source, policy, limits, {respond, record}); })) {
       record({.reason = *stop});

@@ -1,6 +1,7 @@
 #include "cli/commands/train.hpp"
 
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 
 #include <fmt/format.h>
@@ -46,6 +47,8 @@ Command train_command(char** argv) {
   return describe_train([argv](const TrainOptions&) -> Exit {
     std::string trainer = beside_program("proviso-train");
     argv[1] = trainer.data();
+    // Each thread of its BLAS would map 128 MB as the library loads, and the matrices are too small to share out.
+    for (const char* threads : {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"}) setenv(threads, "1", 1);
     execv(trainer.c_str(), argv + 1);
     throw lts::InputError(
         fmt::format("cannot run the trainer: {}; it is built with PROVISO_TORCH=ON, and installed with "

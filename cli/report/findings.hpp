@@ -2,6 +2,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/command.hpp"
 #include "lts/result.hpp"
 
 namespace proviso::cli {
@@ -24,6 +25,11 @@ struct Findings {
   lts::Result whole;
   for (const Findings& findings : targets) whole.checks.push_back({.verdict = findings.result.verdict()});
   return whole.verdict();
+}
+
+[[nodiscard]] inline Exit exit_for(lts::Verdict verdict) {
+  if (verdict == lts::Verdict::Unknown) return Exit::NoVerdict;
+  return verdict == lts::Verdict::Holds ? Exit::Done : Exit::Violated;
 }
 
 }  // namespace proviso::cli

@@ -3,23 +3,37 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/report/proof_text.hpp"
-#include "cli/report/values.hpp"
+#include "lts/guarded/trace_values.hpp"
 
 namespace proviso::cli {
 namespace {
 
+/// The data in each step of a trace.
+Json values_json(const lts::Network& network, const lts::Trace& trace) {
+  Json values = Json::array();
+  for (const lts::guarded::StepValues& step : lts::guarded::values_of(network, trace)) {
+    Json states = Json::array();
+    for (const lts::guarded::StepValues::State& state : step.states) {
+      Json variables = Json::object();
+      for (const auto& [name, value] : state.variables) variables[name] = integer_json(value);
+      states.push_back({{"component", network.components[state.component].name},
+                        {"location", state.location},
+                        {"variables", std::move(variables)}});
+    }
+    values.push_back({{"action", step.label}, {"states", std::move(states)}});
+  }
+  return values;
+}
+
 Json json_of(const lts::Check& check, const lts::Network& network) {
-  Json object{{"kind", to_string(check.kind)},
-              {"name", check.name},
-              {"verdict", to_string(check.verdict)},
-              {"engine", check.engine}};
+  Json object = check_json(to_string(check.kind), check.name, check.verdict, check.engine);
   if (check.verdict == lts::Verdict::Unknown) object["reason"] = check.reason;
   if (check.verdict == lts::Verdict::Violated) {
     add_steps(object, Story(check));
     if (check.kind == lts::CheckKind::Progress || check.kind == lts::CheckKind::Assert)
       object.emplace("cycle", Json::array());
     if (check.kind == lts::CheckKind::Progress) object["starved"] = labels_of(check.starved, *check.traced->actions);
-    if (check.traced->has_guarded()) add_values(*check.traced, check.trace, object);
+    if (check.traced->has_guarded()) object["values"] = values_json(*check.traced, check.trace);
   }
   if (check.proof) object["learned"] = learned_json(*check.proof, network);
   return object;
@@ -62,6 +76,14 @@ void print_results_json(const std::vector<Findings>& targets) {
         {{"file", findings.file}, {"name", findings.network.name}, {"verdict", part["verdict"]}});
   }
   print_json(whole);
+}
+
+Json check_json(std::string_view kind, std::string_view name, lts::Verdict verdict, std::string_view engine) {
+  return {{"kind", kind}, {"name", name}, {"verdict", to_string(verdict)}, {"engine", engine}};
+}
+
+Json integer_json(lts::guarded::Integer value) {
+  return value < 0 ? Json(static_cast<std::int64_t>(value)) : Json(static_cast<std::uint64_t>(value));
 }
 
 Json statistics_json(const lts::Statistics& statistics) {

@@ -7,18 +7,22 @@
 #include "cli/report/trace_text.hpp"
 
 namespace proviso::cli {
+namespace {
 
-std::string painted(lts::Verdict verdict, const Terminal& terminal) {
-  constexpr std::array inks{Ink::Green, Ink::Red, Ink::Yellow};
-  return terminal.paint(inks[static_cast<std::size_t>(verdict)], to_string(verdict));
-}
-
+/// The trace of a violated check, and what starves.
 std::string describe_violation(const lts::Check& check, const Terminal& terminal) {
   constexpr std::size_t most_starved = 20;
   std::string text = headline_of(check) + "\n" + indented(trace_table(Story(check), terminal), 2);
   if (check.starved.empty()) return text;
   const std::string starved = first_few(labels_of(check.starved, *check.traced->actions), most_starved);
   return text + "never again: " + terminal.paint(Ink::Red, starved) + "\n";
+}
+
+}  // namespace
+
+std::string painted(lts::Verdict verdict, const Terminal& terminal) {
+  constexpr std::array inks{Ink::Green, Ink::Red, Ink::Yellow};
+  return terminal.paint(inks[static_cast<std::size_t>(verdict)], to_string(verdict));
 }
 
 std::string describe_effort(const lts::Statistics& statistics, double seconds) {

@@ -22,9 +22,6 @@ class TextReport {
 
 [[nodiscard]] std::string painted(lts::Verdict verdict, const Terminal& terminal);
 
-/// The trace of a violated check, and what starves.
-[[nodiscard]] std::string describe_violation(const lts::Check& check, const Terminal& terminal);
-
 /// "12 states, 30 transitions, 0.001 s".
 [[nodiscard]] std::string describe_effort(const lts::Statistics& statistics, double seconds);
 

@@ -1,13 +1,13 @@
 #include "cli/simulate/console.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <iostream>
 
 #include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "cli/command.hpp"
 #include "cli/report/trace_text.hpp"
 #include "cli/simulate/trace_file.hpp"
 
@@ -24,12 +24,6 @@ constexpr std::string_view console_help =
     "trace           show the run so far\n"
     "save FILE       write it, for --replay\n"
     "quit\n";
-
-std::optional<std::uint64_t> whole_number(std::string_view text) {
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
 
 std::uint64_t repetitions(const std::string& argument) {
   if (argument.empty()) return 1;
@@ -170,7 +164,9 @@ void Console::converse() {
   if (is_typed) print_note("Type a number, an action, or help.\n");
   for (std::string line;;) {
     if (is_typed) print_note("> ");
-    if (!std::getline(std::cin, line)) return;
+    const bool has_line = static_cast<bool>(std::getline(std::cin, line));
+    if (const char* reason = budget_.limits().stop_reason()) throw lts::Stopped(reason);
+    if (!has_line) return;
     boost::trim(line);
     if (line == "quit") return;
     try {

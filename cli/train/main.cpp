@@ -1,7 +1,7 @@
 #include <chrono>
-#include <cmath>
 #include <filesystem>
-#include <ostream>
+#include <iomanip>
+#include <sstream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,6 +9,7 @@
 
 #include "cli/commands/train.hpp"
 #include "cli/commands/z3_support.hpp"
+#include "cli/memory_cap.hpp"
 #include "cli/output.hpp"
 #include "solver/policy/policy_file.hpp"
 #include "solver/training/fixed_strategy.hpp"
@@ -27,11 +28,11 @@ void write_text(const std::string& path, const std::string& text) {
 std::string curve_csv(const TrainOptions& options, std::span<const CurvePoint> curve) {
   std::string text = "episodes,steps,epsilon,loss,held_out,formulas,solved,solved_by_plain,speed_up,folder\n";
   for (const CurvePoint& point : curve) {
-    std::string folder;
-    for (const char c : options.folders.at(point.folder)) folder.append(c == '"' ? 2 : 1, c);
-    text += fmt::format("{},{},{:.3f},{:.4f},{:d},{},{},{},{:.3f},\"{}\"\n", point.episodes, point.steps, point.epsilon,
+    std::ostringstream folder;
+    folder << std::quoted(options.folders.at(point.folder), '"', '"');
+    text += fmt::format("{},{},{:.3f},{:.4f},{:d},{},{},{},{:.3f},{}\n", point.episodes, point.steps, point.epsilon,
                         point.loss, point.held_out, point.formulas, point.solved, point.solved_by_plain, point.speed_up,
-                        folder);
+                        folder.str());
   }
   return text;
 }
@@ -71,8 +72,7 @@ void report(const TrainOptions& options, std::span<const CurvePoint> curve,
 
 double checked_time_limit(const TrainOptions& options) {
   const double limit = options.limit.value_or(2);
-  if (std::isnan(limit) || limit < 0.001 || limit > 1e6)
-    throw lts::InputError("--limit must be between 0.001 and 1000000 seconds");
+  if (limit < 0.001 || limit > 1e6) throw lts::InputError("--limit must be between 0.001 and 1000000 seconds");
   if (options.episodes == 0) throw lts::InputError("--episodes must be at least 1");
   if (options.best_fixed && options.preset != "default") throw lts::InputError("--best-fixed needs the default preset");
   return limit;
@@ -83,13 +83,17 @@ Exit train(const TrainOptions& options) {
   const solver::Preset& preset = *solver::Preset::named(options.preset);
   const std::string checkpoint_path = options.output + ".checkpoint";
   const std::string memo_path = options.memo.empty() ? options.output + ".memo" : options.memo;
+  const std::string curve_path = options.output + ".csv";
+  if (options.output == "-") throw lts::InputError("the policy needs a file, since its checkpoint is kept beside it");
+  for (const std::string& path : {memo_path, checkpoint_path, curve_path}) require_writable(path);
+  solver::Learner::reserve_buffers();
+  const lts::Limits limits = options.run.start();
   const std::vector<solver::Formula> corpus = solver::read_corpus(options.folders);
   std::error_code absent;
   solver::Memo memo;
   if (options.resume || std::filesystem::exists(memo_path, absent))
     memo = solver::parse_memo(*lts::read_source(memo_path));
   silence_z3();
-  const lts::Limits limits = options.run.start();
   solver::Laboratory laboratory(preset, time_limit, memo, limits);
   solver::Trainer trainer(laboratory, corpus, {options.seed, options.episodes, options.held_out_percent});
   if (options.resume) trainer.resume(*lts::read_source(checkpoint_path));
@@ -100,7 +104,7 @@ Exit train(const TrainOptions& options) {
     write_text(checkpoint_path, trainer.checkpoint());
     saved = Clock::now();
   };
-  save();  // A path that cannot be written is reported before the work, not after it.
+  save();
   std::optional<solver::FixedStrategy> fixed;
   const auto stop = lts::run_until_stopped([&] {
     while (!trainer.is_done()) {
@@ -117,10 +121,10 @@ Exit train(const TrainOptions& options) {
       }
     }
     write_text(options.output, solver::policy_text(preset, trainer.network()));
-    write_text(options.output + ".csv", curve_csv(options, trainer.curve()));
+    write_text(curve_path, curve_csv(options, trainer.curve()));
     if (options.best_fixed) fixed = solver::best_fixed_strategy(laboratory, trainer.training_formulas());
   });
-  save();
+  without_memory_cap(save);  // The cap may be what stopped it.
   if (stop)
     throw lts::Stopped(
         fmt::format("{} after {}; add --resume to go on", *stop, counted(trainer.episodes(), "episode")));

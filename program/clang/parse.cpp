@@ -215,7 +215,8 @@ void compile(const Compilation& compilation, Harvest& harvest) {
     arguments.push_back("-fno-signed-char");
   }
   for (const std::string& flag : compilation.flags) arguments.push_back(flag.c_str());
-  arguments.push_back(compilation.file.c_str());
+  const std::string file = (compilation.file.starts_with('-') ? "./" : "") + compilation.file;  // Not an option.
+  arguments.push_back(file.c_str());
 
   ErrorCollector collector(harvest);
   clang::CompilerInstance compiler;

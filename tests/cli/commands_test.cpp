@@ -107,6 +107,12 @@ TEST(Savings, EveryModeLearnsTheSame) {
   expect_output("savings models/relay.lts --csv", 0, "mode,queries,teacher_queries,teacher_steps,");
 }
 
+TEST(Savings, SaysWhyItExitsWith1OrHasNothingToCompare) {
+  expect_output("savings models/relay.lts -D BUG=1 --csv", 1, "safety violated (`proviso check` shows how)");
+  expect_output("savings models/relay.lts --no-learning --csv", 0, "nothing to compare");
+  EXPECT_EQ(json_from("savings models/relay.lts --no-learning", 0)["cuts"], 0);
+}
+
 TEST(Assume, GivesThePapersWeakestAssumption) {
   const auto weakest = json_from("assume models/input_output.lts --component INPUT", 0);
   EXPECT_EQ(weakest["states"], 4);

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <csignal>
+#include <random>
 #include <sstream>
 
 #include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
@@ -11,6 +13,12 @@
 
 namespace proviso::testing {
 namespace {
+
+constexpr const char* one_task = R"(CPU c { OS o { STATUS = EXTENDED; }; APPMODE m {};
+  TASK T { PRIORITY = 1; SCHEDULE = FULL; ACTIVATION = 1; AUTOSTART = TRUE { APPMODE = m; }; }; };)";
+constexpr const char* three_cubes =
+    "(declare-const x Int) (declare-const y Int) (declare-const z Int)"
+    "(assert (= (+ (* x x x) (* y y y) (* z z z)) 114)) (check-sat)";
 
 /// A command, as the man page gives it. So these tests also meet the commands that are added after them.
 struct Described {
@@ -45,6 +53,13 @@ void expect_fault(const std::string& arguments, int status, const std::string& p
 std::ptrdiff_t files_in(const Scratch& scratch) {
   return std::distance(std::filesystem::directory_iterator(scratch.path("")), {});
 }
+
+/// With each OUT turned into a path in `scratch`.
+std::string writing_to(const Scratch& scratch, const std::string& arguments) {
+  return boost::replace_all_copy(arguments, " OUT", " " + scratch.path("out"));
+}
+
+bool has_command(const std::string& name) { return run_proviso(name + " --help").status == 0; }
 
 std::string repeated(std::string_view text, std::size_t times) {
   std::string all;
@@ -85,17 +100,63 @@ TEST(Faults, AnOutputThatCannotBeWrittenIsRefusedBeforeTheWork) {
   expect_fault("compose models/relay.lts -o /proc/out.aut", 2, "cannot write");
 }
 
+TEST(Faults, AClosedPipeEndsARunOfManyTargets) {
+  const auto run = run_proviso("check --all -q models/input_output.lts models/relay.lts >/dev/full");
+  EXPECT_EQ(run.status, 2);
+  EXPECT_EQ(run.err, "standard output: error: cannot write: No space left on device\n");
+}
+
+TEST(Faults, AnOutputNeverReplacesAnInputOrAnotherOutput) {
+  const Scratch scratch;
+  const std::string model = scratch.write("m.lts", "P = (a -> P).");
+  expect_fault(fmt::format("check --html {} {}", scratch.path("./m.lts"), model), 2, "this is an input");
+  EXPECT_EQ(read_text(model), "P = (a -> P).");
+  expect_fault(writing_to(scratch, "check --html OUT --sarif OUT " + model), 2, "two options name this file");
+  expect_fault("check --html /dev/null --sarif /dev/null " + model, 0, "holds");
+}
+
+TEST(Faults, AnOutputMayBeStandardOutputOrALinkToANewFile) {
+  for (const std::string name : {"-", "/dev/stdout"}) {
+    const auto run = run_proviso("check models/input_output.lts --sarif " + name);
+    EXPECT_TRUE(run.out.starts_with("target CHECK")) << run.out;
+    EXPECT_NE(run.out.find("sarif-2.1.0"), std::string::npos) << run.out;
+  }
+  const Scratch scratch;
+  std::filesystem::create_symlink("new.aut", scratch.path("link.aut"));
+  expect_fault("compose models/input_output.lts -o " + scratch.path("link.aut"), 0, "states");
+  EXPECT_TRUE(read_text(scratch.path("new.aut")).starts_with("des"));
+}
+
 TEST(Faults, AWriteThatFailsHalfWayLeavesTheOldFile) {
-  for (const char* start :
-       {"check models/pipeline.lts -D N=30 --only safety -q --proof", "check models/input_output.lts -q --html",
-        "savings models/input_output.lts --html", "check models/pipeline.lts -D BUG=1 --only safety -q --sarif",
-        "simulate models/pipeline.lts --random 500 --save"}) {
+  std::vector<std::pair<std::string, std::string>> writers{
+      {"check models/pipeline.lts -D N=30 --only safety -q --proof", "out"},
+      {"check models/input_output.lts -q --html", "out"},
+      {"check models/pipeline.lts -D BUG=1 --only safety -q --sarif", "out"},
+      {"savings models/input_output.lts --html", "out"},
+      {"simulate models/pipeline.lts --random 500 --save", "out"},
+      {"assume models/relay.lts --component SENDER -o", "out.dot"}};
+  for (const char* name : {"out.aut", "out.lts", "out.dot", "out.pml"}) {
+    writers.emplace_back("compose models/pipeline.lts -D N=3 -o", name);
+  }
+  if (has_command("osek")) {
+    for (const char* option : {"--html", "--sarif", "-o"}) {
+      writers.emplace_back(std::string("osek models/osek/throttle/app.oil ") + option, "out");
+    }
+    writers.emplace_back("paths models/c/magnitude.c --html", "out");
+  }
+  for (const auto& [start, name] : writers) {
     const Scratch scratch;
-    const std::string file = scratch.write("out", "old");
+    const std::string file = scratch.write(name, "old");
     expect_fault(fmt::format("{} {} >/dev/null", start, file), 2, "cannot write: File too large", "ulimit -f 1 &&");
     EXPECT_EQ(read_text(file), "old") << start;
     EXPECT_EQ(files_in(scratch), 1) << start;
   }
+}
+
+TEST(Faults, ADrawingThatIsCutShortIsNotWritten) {
+  const Scratch scratch;
+  expect_fault(writing_to(scratch, "compose models/input_output.lts -o OUT.svg"), 2, "dot failed", "ulimit -f 2 &&");
+  EXPECT_EQ(files_in(scratch), 0);
 }
 
 TEST(Faults, TheLongestFileNameCanBeWritten) {
@@ -138,11 +199,55 @@ TEST(Faults, AwkwardLabelsAndPathsStayTextInEveryOutput) {
   expect_fault(fmt::format("recheck{}{}", word(".proof"), model), 0, "proves");
 }
 
+TEST(Faults, AwkwardSourcesStayTextInTheOutputsForC) {
+  if (!has_command("osek")) GTEST_SKIP() << "built without Clang";
+  const Scratch scratch;
+  const std::string name = R"(a "b" <i> \n & é)";
+  const auto word = [&](const std::string& ending) { return fmt::format(" '{}{}' ", scratch.path(name), ending); };
+  const auto file = [&](const std::string& ending) { return read_text(scratch.path(name + ending)); };
+  static_cast<void>(scratch.write(name + ".oil", one_task));
+  static_cast<void>(scratch.write(name + ".c", R"(int größe(int ä) {
+    if (ä == '"' || ä == sizeof "</script><i>\\") return 1; return 0; })"));
+  const std::string task = scratch.write("task.c", R"(#include <assert.h>
+    #include "os.h"
+    int in(void), größe(int);
+    TASK(T) { assert(!größe(in())); TerminateTask(); })");
+
+  const auto paths = run_proviso(fmt::format("paths{}-f größe --json -o{}--html{}--dump-queries{}", word(".c"),
+                                             word(".svg"), word(".html"), word(".queries")));
+  EXPECT_EQ(nlohmann::json::parse(paths.out)["file"], scratch.path(name + ".c"));
+  EXPECT_NE(file(".svg").find("&lt;/script&gt;&lt;i&gt;\\\\&quot;"), std::string::npos);
+  EXPECT_EQ(file(".html").find("<i>"), std::string::npos);
+  expect_fault(fmt::format("solve '{}.queries'/*.smt2", scratch.path(name)), 0, "sat");
+
+  const auto osek = run_proviso(fmt::format("osek{}{}{} --json --html{}--sarif{}-o{}", word(".oil"), word(".c"), task,
+                                            word(".html"), word(".sarif"), word(".lts")));
+  EXPECT_EQ(nlohmann::json::parse(osek.out)["verdict"], "violated");
+  EXPECT_EQ(file(".html").find("<i>"), std::string::npos);
+  EXPECT_NE(file(".sarif").find("a%20%22b%22%20%3Ci%3E%20%5Cn%20%26%20%C3%A9.c"), std::string::npos);
+  expect_fault("compose" + word(".lts"), 0, "states");
+}
+
+TEST(Faults, AFileNameMayBeginWithADash) {
+  const Scratch scratch;
+  const std::string inside = fmt::format("cd {} &&", scratch.path(""));
+  static_cast<void>(scratch.write("-m.lts", "P = (a -> P)."));
+  expect_fault("compose -o -m.aut -- -m.lts", 0, "1 state", inside);
+  static_cast<void>(scratch.write("-x.c", "int f(int x) { return x; }"));
+  if (has_command("paths")) expect_fault("paths -- -x.c", 0, "-x.c:1", inside);
+}
+
+TEST(Faults, AFileNameCannotEndTheCommentThatSolvePrints) {
+  const Scratch scratch;
+  const std::string script = scratch.write("a\nunsat", "(check-sat)");
+  EXPECT_EQ(run_proviso(fmt::format("solve '{0}' '{0}'", script)).out.find("\nunsat"), std::string::npos);
+}
+
 /// Sends the signal once the program has its handlers, which the kernel shows in a mask, and again if it is stuck.
 std::string interrupter(const Scratch& scratch, int signal) {
   return "bash " + scratch.write("interrupt", fmt::format(R"(
     (while mask=$(sed -n 's/^SigCgt:\s*//p' /proc/$$/status); do
-       [[ $(</proc/$$/comm) == proviso ]] && ((0x$mask >> 14 & 1 && ticks++ % 1000 == 5)) && kill -{} $$
+       [[ $(</proc/$$/comm) == proviso* ]] && ((0x$mask >> 14 & 1 && ticks++ % 1000 == 5)) && kill -{} $$
        sleep 0.02
      done) 2>/dev/null &
     exec "$@")",
@@ -151,24 +256,87 @@ std::string interrupter(const Scratch& scratch, int signal) {
 
 TEST(Faults, AnInterruptEndsEveryLongCommandWithoutAVerdictOrAFile) {
   const Scratch scripts;
-  const std::string cubes = scripts.write("cubes.smt2",
-                                          "(declare-const x Int) (declare-const y Int) (declare-const z Int)"
-                                          "(assert (= (+ (* x x x) (* y y y) (* z z z)) 114)) (check-sat)");
+  const std::string cubes = scripts.write("cubes.smt2", three_cubes);
   const std::string endless = " models/filter_lock.lts -D N=7 ";
   for (const std::string& start : {"check" + endless + "--proof OUT", "compose" + endless + "--minimise -o OUT.aut",
                                    "assume" + endless + "-o OUT.lts", "savings" + endless + "--html OUT",
                                    "simulate" + endless + "--random 1000000000 --save OUT", "solve " + cubes}) {
     const Scratch scratch;
-    std::string arguments = start;
-    if (const std::size_t out = start.find(" OUT"); out != std::string::npos)
-      arguments.replace(out + 1, 3, scratch.path("out"));
-    expect_fault(arguments, 3, "interrupted", interrupter(scripts, SIGINT));
+    expect_fault(writing_to(scratch, start), 3, "interrupted", interrupter(scripts, SIGINT));
     EXPECT_EQ(files_in(scratch), 0) << start;
   }
   expect_fault("check" + endless, 3, "interrupted", interrupter(scripts, SIGTERM));
-  // Waiting for input that never comes.
-  expect_fault("compose - <&3", 3, "interrupted",
-               fmt::format("mkfifo {0} && exec 3<>{0} && {1}", scripts.path("p"), interrupter(scripts, SIGINT)));
+}
+
+TEST(Faults, AnInterruptEndsAWaitForInputOrForAReader) {
+  const Scratch scripts;
+  const std::string pipe = scripts.path("p"), interrupt = interrupter(scripts, SIGINT);
+  const std::string open = fmt::format("rm -f {0} && mkfifo {0} && exec 3<>{0};", pipe);
+  for (const char* arguments : {"compose - <&3", "simulate models/relay.lts <&3", "recheck - models/relay.lts <&3"}) {
+    expect_fault(arguments, 3, "interrupted", open + interrupt);
+  }
+  const std::string fill = fmt::format("dd if=/dev/zero of={} bs=4096 oflag=nonblock 2>/dev/null;", pipe);
+  expect_fault("compose models/input_output.lts >&3", 3, "interrupted", open + fill + interrupt);
+}
+
+TEST(Faults, AnInterruptedCommandForCWritesWhatItKnowsWhole) {
+  if (!has_command("osek")) GTEST_SKIP() << "built without Clang";
+  const Scratch inputs;
+  // To find the way into the failure is to factor a number of 62 bits.
+  const std::string code = inputs.write("factor.c", R"(#include <assert.h>
+    #include "os.h"
+    unsigned in(void);
+    TASK(T) { unsigned long long a = in(), b = in(); assert(a * b != 2147483629ULL * 1518500213); TerminateTask(); })");
+  const std::string branches = inputs.write(
+      "branches.c", "int in(void); int f(void) { int n = 0;" + repeated("if (in()) ++n;", 60) + "return n; }");
+  std::mt19937 random(1);
+  std::string noise = "x,y\n";
+  for (int row = 0; row < 5000; ++row) noise += fmt::format("{},{}\n", random(), random());
+  const std::vector<std::pair<std::string, std::string>> runs{
+      {fmt::format("osek {} {} --html OUT", inputs.write("app.oil", one_task), code), "</html>\n"},
+      {fmt::format("paths {} --max-paths 1000000000 --html OUT", branches), "</html>\n"},
+      {fmt::format("synth {} -o OUT", inputs.write("noise.csv", noise)), "}\n"}};
+  for (const auto& [start, ending] : runs) {
+    const Scratch scratch;
+    expect_fault(writing_to(scratch, start), 3, "interrupted", interrupter(inputs, SIGINT));
+    // An interrupt that comes while the input is still being read leaves nothing to report.
+    if (files_in(scratch) == 0) continue;
+    EXPECT_EQ(files_in(scratch), 1) << start;
+    EXPECT_TRUE(read_text(scratch.path("out")).ends_with(ending)) << start;
+  }
+}
+
+TEST(Faults, AnInterruptedTrainingLeavesACheckpointAndNoPolicy) {
+  if (run_proviso("train unread").err.find("PROVISO_TORCH") != std::string::npos)
+    GTEST_SKIP() << "built without libtorch";
+  const Scratch formulas, scratch;
+  static_cast<void>(formulas.write("cubes.smt2", three_cubes));
+  const std::string train = writing_to(scratch, "train --episodes 1000000000 -o OUT " + formulas.path(""));
+  expect_fault(train, 3, "add --resume", interrupter(formulas, SIGINT));
+  EXPECT_FALSE(std::filesystem::exists(scratch.path("out")));
+  EXPECT_EQ(files_in(scratch), 2);
+  // The cap leaves out what libtorch maps and never uses, which is more than this.
+  expect_fault(train + " --resume --timeout 0 --memory 200M", 3, "the time limit was reached after");
+}
+
+#ifndef PROVISO_SANITIZED
+TEST(Faults, NoRoomForZ3IsAStop) {
+  const Scratch scratch;
+  for (const std::string& start : {std::string("check models/tank.lts"), std::string("savings models/tank.lts"),
+                                   "solve " + scratch.write("cubes.smt2", three_cubes)}) {
+    expect_fault(start + " --memory 8M", 3, "the memory limit was reached");
+  }
+}
+
+TEST(Faults, TheCapOnMemorySparesGraphviz) {
+  const Scratch scratch;
+  expect_fault(writing_to(scratch, "compose models/input_output.lts --memory 8M -o OUT.svg"), 0, "states");
+}
+#endif
+
+TEST(Faults, ALimitThatMakesNoSenseIsRefused) {
+  expect_fault("check models/relay.lts --timeout nan", 2, "nan is not a number");
+  expect_fault("check models/relay.lts --memory 500", 2, "give a unit");
 }
 
 TEST(Faults, EachLimitOfSizeIsRefusedInLittleMemory) {

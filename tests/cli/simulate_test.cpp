@@ -74,6 +74,12 @@ TEST_F(Simulate, ReplayResolvesChoicesTowardsTheViolation) {
   expect(replaying(model("P = (a -> STOP). Q = (b -> Q). ||S = (Q)."), "--all"), 1, "target P");
 }
 
+TEST_F(Simulate, ReplaysStoredTracesOfVersion1) {
+  const std::string stored = "tests/cli/stored/version1.lts --replay tests/cli/stored/version1.";
+  expect(stored + "trace", 0, "enabled after 4 steps");
+  expect(stored + "report", 1, "ERROR after 3 steps");
+}
+
 TEST_F(Simulate, RefusesWhatIsNoRunOfTheModel) {
   const auto given = [&](const std::string& json) {
     return "models/input_output.lts --replay " + scratch_.write("t.json", json);

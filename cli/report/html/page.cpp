@@ -77,7 +77,7 @@ std::size_t Page::automaton(const lts::Lts& lts, const lts::Actions& actions, Ro
   return known->second;
 }
 
-Json Page::layouts() const {
+std::string Page::layouts() const {
   constexpr std::chrono::seconds patience(20);
   std::string plain;
   try {

@@ -35,7 +35,7 @@ class Page {
   void write(const std::string& path) const;
 
  private:
-  [[nodiscard]] Json layouts() const;
+  [[nodiscard]] std::string layouts() const;
 
   std::string title_;
   Json sections_ = Json::array(), automata_ = Json::array();

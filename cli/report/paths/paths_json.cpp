@@ -4,16 +4,10 @@
 #include <fmt/format.h>
 
 #include "cli/report/html/page.hpp"
+#include "cli/report/json.hpp"
 #include "cli/report/paths/paths_report.hpp"
 
 namespace proviso::cli {
-namespace {
-
-Json integer_json(program::Integer value) {
-  return value < 0 ? Json(static_cast<std::int64_t>(value)) : Json(static_cast<std::uint64_t>(value));
-}
-
-}  // namespace
 
 Json PathsView::conditions_json(std::span<const program::StatementId> ids) const {
   Json all = Json::array();

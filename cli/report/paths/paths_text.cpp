@@ -126,9 +126,10 @@ std::string PathsView::text(const Terminal& terminal, bool quiet) const {
 
 std::string PathsView::graph() const {
   std::string out = fmt::format(
-      "digraph \"{0}\" {{\n  graph [nodesep=0.6];\n  node [shape=box, fontname=Courier, fontsize=11];\n  edge "
-      "[fontname=Courier, "
-      "fontsize=11];\n"
+      "digraph \"{0}\" {{\n"
+      "  graph [nodesep=0.6];\n"
+      "  node [shape=box, fontname=Courier, fontsize=11];\n"
+      "  edge [fontname=Courier, fontsize=11];\n"
       "  entry [label=\"{0}\", shape=oval];\n  {1} [label=end, shape=oval];\n",
       lts::dot_escaped(thread_.name), thread_.exit());
   for (const program::PathGraph::Arrow& arrow : report_.graph.arrows) {

@@ -1,5 +1,4 @@
-#ifdef PROVISO_CLANG
-#include "cli/report/osek_findings.hpp"
+#include "cli/report/osek/osek_findings.hpp"
 
 #include <algorithm>
 #include <array>
@@ -106,4 +105,3 @@ std::string describe_configuration(const osek::Configuration& configuration) {
 }
 
 }  // namespace proviso::cli
-#endif

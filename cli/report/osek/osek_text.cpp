@@ -1,17 +1,39 @@
-#ifdef PROVISO_CLANG
 #include <algorithm>
 #include <numeric>
 
 #include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "cli/report/osek_findings.hpp"
+#include "cli/report/osek/osek_findings.hpp"
 #include "cli/report/proof_text.hpp"
 #include "cli/report/text.hpp"
 #include "cli/report/trace_text.hpp"
 
 namespace proviso::cli {
 namespace {
+
+std::string failure_models_text(const std::vector<osek::FailureModel>& models) {
+  constexpr std::size_t most_lines = 8;
+  std::string text;
+  for (const osek::FailureModel& model : models) {
+    const std::string subject = fmt::format("{} {}", to_string(model.kind), model.check);
+    if (model.condition.empty()) {
+      text += fmt::format("{} has no failure model over {}: {}\n", subject, model.stub, model.reason);
+      continue;
+    }
+    const std::size_t failing = model.failing_lines.size();
+    text += fmt::format("{} fails when {}\n  in a call of {}: {} of {}, at line{} {}{}; it holds on the rest ({})\n",
+                        subject, model.condition, model.stub, grouped(failing), counted(model.rows, "row"),
+                        failing == 1 ? "" : "s",
+                        fmt::join(std::span(model.failing_lines).first(std::min(failing, most_lines)), ", "),
+                        failing > most_lines ? ", ..." : "", counted(model.runs, "check"));
+    if (model.unconfirmed != 0)
+      text += fmt::format("  {} of them meet the condition but were not checked\n", grouped(model.unconfirmed));
+    if (model.misjudged != 0) text += fmt::format("  the condition is wrong on {}\n", counted(model.misjudged, "row"));
+  }
+  return text;
+}
 
 class OsekText {
  public:
@@ -142,8 +164,7 @@ class OsekText {
 }  // namespace
 
 void print_osek_text(const OsekFindings& findings, bool quiet, bool whole_traces) {
-  print(OsekText(findings, quiet, whole_traces).run());
+  print(OsekText(findings, quiet, whole_traces).run() + failure_models_text(findings.failure_models));
 }
 
 }  // namespace proviso::cli
-#endif

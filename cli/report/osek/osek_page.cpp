@@ -1,10 +1,9 @@
-#ifdef PROVISO_CLANG
 #include <map>
 
 #include <fmt/format.h>
 
 #include "cli/report/html/page.hpp"
-#include "cli/report/osek_findings.hpp"
+#include "cli/report/osek/osek_findings.hpp"
 #include "cli/report/proof_text.hpp"
 #include "cli/report/text.hpp"
 
@@ -98,4 +97,3 @@ void write_osek_page(const std::string& path, const OsekFindings& findings) {
 }
 
 }  // namespace proviso::cli
-#endif

@@ -1,13 +1,11 @@
-#ifdef PROVISO_CLANG
 #include <algorithm>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "cli/report/json.hpp"
-#include "cli/report/osek_findings.hpp"
+#include "cli/report/osek/osek_findings.hpp"
 #include "cli/report/sarif.hpp"
-#include "cli/stub_options.hpp"
 
 namespace proviso::cli {
 namespace {
@@ -22,18 +20,12 @@ Json osek_step(const osek::Happening& step, const program::Program& program) {
   Json object{
       {"type", to_string(step.type)}, {"actor", step.actor}, {"role", to_string(step.role)}, {"text", step.text}};
   add_place(object, step.place, program);
-  for (const program::Integer value : step.values) {
-    object["values"].push_back(value < 0 ? Json(static_cast<std::int64_t>(value))
-                                         : Json(static_cast<std::uint64_t>(value)));
-  }
+  for (const program::Integer value : step.values) object["values"].push_back(integer_json(value));
   return object;
 }
 
 Json osek_check(const osek::Check& check, const program::Program& program) {
-  Json object{{"kind", to_string(check.kind)},
-              {"name", check.name},
-              {"verdict", to_string(check.verdict)},
-              {"engine", check.engine}};
+  Json object = check_json(to_string(check.kind), check.name, check.verdict, check.engine);
   object[check.verdict == lts::Verdict::Unknown ? "reason" : "message"] = check.message;
   add_place(object, check.place, program);
   if (check.is_reached) object["reached"] = *check.is_reached;
@@ -48,6 +40,25 @@ Json osek_check(const osek::Check& check, const program::Program& program) {
   }
   if (check.proof && check.network) object["learned"] = learned_json(*check.proof, *check.network);
   return object;
+}
+
+Json failure_models_json(const std::vector<osek::FailureModel>& models) {
+  Json list = Json::array();
+  for (const osek::FailureModel& model : models) {
+    Json object{
+        {"stub", model.stub}, {"kind", to_string(model.kind)}, {"check", model.check}, {"checks_run", model.runs}};
+    if (model.condition.empty()) {
+      object["reason"] = model.reason;
+    } else {
+      object.update({{"condition", model.condition},
+                     {"failing_lines", model.failing_lines},
+                     {"rows", model.rows},
+                     {"unconfirmed", model.unconfirmed},
+                     {"misjudged", model.misjudged}});
+    }
+    list.push_back(std::move(object));
+  }
+  return list;
 }
 
 /// The last steps of a run. One of the kernel stands at the OIL file.
@@ -113,4 +124,3 @@ void write_osek_sarif(const std::string& path, const OsekFindings& findings,
 }
 
 }  // namespace proviso::cli
-#endif
