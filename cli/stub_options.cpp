@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "osek/headers/headers.hpp"
-#include "osek/stubs.hpp"
+#include "osek/stubs/stubs.hpp"
 
 namespace proviso::cli {
 namespace {

@@ -1,4 +1,4 @@
-proviso_library(osek FOLDERS oil headers kernel abstraction refinement LINK proviso::program proviso::agreason)
+proviso_library(osek FOLDERS oil headers kernel abstraction refinement stubs LINK proviso::program proviso::agreason)
 
 # The C headers that applications include become string literals.
 file(GLOB headers CONFIGURE_DEPENDS headers/*.h)

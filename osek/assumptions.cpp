@@ -105,7 +105,7 @@ std::vector<std::string> kernel_assumptions(const Subjects& subjects, bool check
   if (checks_waiting) {
     list.emplace_back(
         "for waiting tasks, a loop ends if each round changes a variable of its own and tests it on a way "
-        "out; and a loop that waits for events and clears them does block");
+        "out");
   }
   for (std::string& sentence : list) {
     sentence.front() = static_cast<char>(std::toupper(sentence.front()));
@@ -123,8 +123,7 @@ std::vector<lts::Diagnostic> unlisted_resources(const Subjects& subjects) {
     if (!is_call(call, Service::GetResource) || !system.is(thread, Role::Kind::Task)) return;
     const std::vector<ObjectId> named = system.objects(thread, call);
     if (named.size() != 1 || objects.resources[named.front()].kind != Resource::Kind::Standard) return;
-    const auto root = [&](ObjectId resource) { return objects.resources[resource].linked.value_or(resource); };
-    if (std::ranges::count(objects.tasks[system.roles[thread].object].resources, root(named.front()), root) != 0 ||
+    if (objects.lists(objects.tasks[system.roles[thread].object].resources, named.front()) ||
         !warned.emplace(thread, named.front()).second) {
       return;
     }

@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -78,6 +79,12 @@ struct Configuration {
   ObjectId default_mode = 0;
   /// Those that are switched on.
   std::vector<Hook> hooks;
+
+  /// Whether a task's or an ISR's list has the resource, or another name of it.
+  [[nodiscard]] bool lists(const std::vector<ObjectId>& listed, ObjectId resource) const {
+    return std::ranges::any_of(listed, [&](ObjectId other) { return root_of(other) == root_of(resource); });
+  }
+  [[nodiscard]] ObjectId root_of(ObjectId resource) const { return resources[resource].linked.value_or(resource); }
 };
 
 }  // namespace proviso::osek

@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -52,6 +53,16 @@ enum class Service : std::uint8_t {
   /// The kernel's own: the action of an alarm.
   Expire,
 };
+
+[[nodiscard]] constexpr bool masks_or_unmasks(Service service) {
+  return service >= Service::EnableAllInterrupts && service <= Service::SuspendOSInterrupts;
+}
+[[nodiscard]] constexpr bool opens_or_closes_section(Service service) {
+  return masks_or_unmasks(service) || service == Service::GetResource || service == Service::ReleaseResource;
+}
+[[nodiscard]] constexpr bool is_one_of(Service service, std::initializer_list<Service> services) {
+  return std::ranges::find(services, service) != services.end();
+}
 
 /// The names of the functions in C, by Service.
 inline constexpr std::array<std::string_view, 34> service_names{"ActivateTask",

@@ -214,17 +214,10 @@ void Space::add_outcome(Move move, Outcome outcome, const Statement* call, Trans
 }
 
 void Space::add_call(const KernelState& state, ThreadId thread, const Statement& call, Transitions& transitions) const {
-  const std::vector<Range>& ranges = system_.fact(thread, call).arguments;
-  std::vector<Expr> arguments;
-  arguments.reserve(ranges.size());
-  for (std::size_t i = 0; i < ranges.size(); ++i) {
-    arguments.push_back(ranges[i].size() == 1 ? Expr::constant(call.arguments[i].type(), ranges[i].low)
-                                              : system_.narrowed(call.arguments[i]));
-  }
   Move move{
       kernel_.has(thread) ? Move::Form::Statements : Move::Form::StandIn, thread, {system_.code(thread).id_of(call)}};
   if (!kernel_.has(thread)) move.effect.chosen = system_.flows[thread].reads(move.statements.front());
-  for (Outcome& outcome : kernel_.call(state, thread, call, arguments))
+  for (Outcome& outcome : kernel_.call(state, thread, call, system_.arguments(thread, call)))
     add_outcome(move, std::move(outcome), &call, transitions);
 }
 

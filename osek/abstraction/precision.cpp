@@ -9,7 +9,7 @@ Precision::Precision(const System& system) : cone(system.thread_count(), system.
   take_in(system.hook(Hook::Startup));
   // Such a run leaves the environment few choices, so it is cheapest to follow all of it.
   for (VariableId id = 0; system.on_request && id < system.program.variables.size(); ++id) {
-    if (follow_values(system, id)) setbacks[id] = 4;
+    if (follow_values(system, id)) setbacks[id] = setbacks_a_level;
   }
 }
 
@@ -22,7 +22,7 @@ std::size_t Precision::value_limit(const System& system, VariableId variable) co
   const Integer values = system.ranges.values[variable].size();
   const std::size_t limit =
       first_limit + 4 * system.program.variables[variable].length + (values <= short_count ? values : 0);
-  return found->second % 4 != 0 ? 0 : limit << found->second;
+  return found->second % setbacks_a_level != 0 ? 0 : limit << found->second;
 }
 
 bool Precision::follow_values(const System& system, VariableId variable) {

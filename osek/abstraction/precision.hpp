@@ -15,7 +15,8 @@ struct Line {
 
 /// What an abstraction keeps of a system. Any choice is sound; refinement adds to it.
 struct Precision {
-  static constexpr unsigned most_setbacks = 12;
+  /// Values are followed again, and more of them, at each multiple of `setbacks_a_level`.
+  static constexpr unsigned setbacks_a_level = 4, most_setbacks = 3 * setbacks_a_level;
   /// A variable with at most this many values can be split into them.
   static constexpr Integer few_values = 16;
 

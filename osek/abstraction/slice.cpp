@@ -7,9 +7,21 @@ namespace {
 
 bool is_scheduling(Service service) {
   using enum Service;
-  return (service >= EnableAllInterrupts && service <= ReleaseResource) ||
-         std::ranges::count(std::array{TerminateTask, ChainTask, Schedule, WaitEvent, ClearEvent, StartOS, ShutdownOS},
-                            service) != 0;
+  return is_one_of(service, {TerminateTask, ChainTask, Schedule, WaitEvent, ClearEvent, StartOS, ShutdownOS});
+}
+
+/// A critical section in which nothing matters only delays a preemption. Whether the cone could see that delay.
+bool sees_who_runs(const Subjects& subjects, std::span<const Site> sites, const Precision& precision) {
+  const System& system = subjects.system;
+  for (ThreadId thread = 0; thread < system.thread_count(); ++thread) {
+    if (!precision.cone[thread]) continue;
+    const auto asks = [&](StatementId id) {
+      return is_one_of(service_of(system.statement(thread, id)), {Service::GetTaskID, Service::GetTaskState});
+    };
+    if (thread == system.hook(Hook::PreTask) || thread == system.hook(Hook::PostTask)) return true;
+    if (std::ranges::any_of(subjects.uses.calls[thread], asks)) return true;
+  }
+  return std::ranges::count(sites, Site::Form::Property, &Site::form) != 0;
 }
 
 }  // namespace
@@ -20,17 +32,18 @@ Slice::Slice(const Subjects& subjects, std::span<const Site> sites, const Precis
       precision_(precision),
       kept_(system_.thread_count()),
       relevant_(system_.program.variables.size()) {
+  const bool keeps_all_sections = sees_who_runs(subjects, sites, precision);
   for (ThreadId thread = 0; thread < system_.thread_count(); ++thread) {
     if (precision.cone[thread]) kept_[thread].resize(system_.code(thread).location_count());
-    for (LocationId location = 0; location < kept_[thread].size(); ++location) {
-      if (system_.flows[thread].is_endless(location)) keep(thread, location);
+  }
+  for (ThreadId thread = 0; thread < system_.thread_count(); ++thread) {
+    if (!precision.cone[thread]) continue;
+    keep_ends(thread);
+    keep_calls(thread, sites, keeps_all_sections || !subjects.uses.sections[thread].are_known());
+    for (const Line& rouser : subjects.uses.rousers[thread]) {
+      keep(rouser);
+      if (!precision.cone[rouser.thread]) stand_ins_.insert(rouser);
     }
-    for (const Statement& statement :
-         precision.cone[thread] ? system_.code(thread).statements() : std::span<Statement>()) {
-      if (statement.kind == Statement::Kind::Assume) keep(thread, statement.source);
-    }
-    keep(thread, system_.code(thread).exit());
-    keep_calls(thread, sites);
   }
   // Ticks and interrupts test the clocks of stated timing.
   for (const System::TaskFacts& task : system_.tasks) {
@@ -90,25 +103,33 @@ std::vector<VariableId> Slice::dead(ThreadId thread, LocationId location) const 
   return locals;
 }
 
-bool Slice::rouses_cone(ThreadId thread, const Statement& call) const {
-  return std::ranges::any_of(threads_roused_by(system_, thread, call),
-                             [this](ThreadId roused) { return precision_.cone[roused]; });
+/// The places at which a run of the thread can end, or go on for ever.
+void Slice::keep_ends(ThreadId thread) {
+  const program::Thread& code = system_.code(thread);
+  for (LocationId location = 0; location < code.location_count(); ++location) {
+    if (system_.flows[thread].is_endless(location)) keep(thread, location);
+  }
+  for (const StatementId id : subjects_.uses.assumes[thread]) keep({thread, id});
+  keep(thread, code.exit());
 }
 
-void Slice::keep_calls(ThreadId thread, std::span<const Site> sites) {
+void Slice::keep_calls(ThreadId thread, std::span<const Site> sites, bool keeps_all_sections) {
   const ThreadId error_hook = system_.hook(Hook::Error);
+  const auto property = std::ranges::find(sites, Site::Form::Property, &Site::form);
   for (const StatementId id : subjects_.uses.calls[thread]) {
-    const Statement& call = system_.statement(thread, id);
-    const Service service = service_of(call);
-    const auto is_watched = [&](const Site& site) {
-      return site.form == Site::Form::Property && subjects_.monitors[site.index].watches(thread, service);
-    };
-    if (!precision_.cone[thread]) {
-      if (rouses_cone(thread, call)) stand_ins_.insert({thread, id});
-    } else if (is_scheduling(service) || rouses_cone(thread, call) || std::ranges::any_of(sites, is_watched) ||
-               (service != Service::Note && error_hook != none && precision_.cone[error_hook])) {
-      keep(thread, call.source);
+    const Service service = service_of(system_.statement(thread, id));
+    if (is_scheduling(service) || (keeps_all_sections && opens_or_closes_section(service)) ||
+        (property != sites.end() && subjects_.monitors[property->index].watches(thread, service)) ||
+        (service != Service::Note && error_hook != none && precision_.cone[error_hook])) {
+      keep({thread, id});
     }
+  }
+}
+
+void Slice::keep_section_around(ThreadId thread, LocationId location) {
+  const Sections& sections = subjects_.uses.sections[thread];
+  for (std::uint32_t section = sections.at(location); section != none; section = sections[section].outer) {
+    for (const LocationId bracket : sections[section].brackets) keep(thread, bracket);
   }
 }
 
@@ -144,6 +165,7 @@ void Slice::close() {
     const auto [thread, location] = open_.back();
     open_.pop_back();
     const program::Flow& flow = system_.flows[thread];
+    keep_section_around(thread, location);
     for (const Statement& statement : system_.code(thread).from(location)) {
       if (!system_.fact(thread, statement).is_alive) continue;
       for (const LocationId controller : flow.controllers(location)) keep(thread, controller);

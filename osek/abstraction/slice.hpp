@@ -14,10 +14,10 @@ struct Subjects {
 
 /// The statements that matter to some sites: Weiser's slice of each thread in the cone, in which scheduling always
 /// matters, and the statements of the other threads that can touch the cone. A loop that is left out is taken to end,
-/// which only adds runs.
+/// which only adds runs. A critical section is left out if all that is in it is.
 class Slice {
  public:
-  /// The precision must be closed, and its cone must have the threads of the sites.
+  /// The precision must be closed, and its cone must have the threads of the sites. At most one is a property.
   Slice(const Subjects& subjects, std::span<const Site> sites, const Precision& precision);
 
   [[nodiscard]] bool has(ThreadId thread, LocationId location) const { return kept_[thread][location]; }
@@ -39,13 +39,14 @@ class Slice {
 
  private:
   void keep_site(const Site& site);
-  void keep_calls(ThreadId thread, std::span<const Site> sites);
+  void keep_ends(ThreadId thread);
+  void keep_calls(ThreadId thread, std::span<const Site> sites, bool keeps_all_sections);
+  void keep_section_around(ThreadId thread, LocationId location);
   void keep(ThreadId thread, LocationId location);
   void keep(const Line& line) { keep(line.thread, system_.statement(line.thread, line.statement).source); }
   void need(VariableId variable);
   void close();
   void find_life(VariableId local);
-  [[nodiscard]] bool rouses_cone(ThreadId thread, const Statement& call) const;
 
   const Subjects& subjects_;
   const System& system_;

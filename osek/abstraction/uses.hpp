@@ -1,24 +1,24 @@
 #pragma once
 #include "osek/abstraction/precision.hpp"
+#include "osek/kernel/sections.hpp"
 
 namespace proviso::osek {
 
-/// Who uses each variable, the kernel's included. Statements that no run comes to are left out.
+/// Who uses each variable, the kernel's included, and each service. Statements that no run comes to are left out.
 struct Uses {
   explicit Uses(const System& system);
 
   /// By variable.
   std::vector<std::vector<Line>> writes;
   std::vector<std::set<ThreadId>> readers, writers;
-  /// By thread.
-  std::vector<std::vector<StatementId>> calls;
+  /// By thread: its calls and assumes; the calls that can start or release it; and its critical sections.
+  std::vector<std::vector<StatementId>> calls, assumes;
+  std::vector<std::vector<Line>> rousers;
+  std::vector<Sections> sections;
 };
 
 /// The variables of alarms, counters and errors on which the outcome of a call depends. Those of events are left out,
 /// since a slice has all the calls that write them.
 [[nodiscard]] std::vector<VariableId> kernel_variables_of(const System& system, ThreadId thread, const Statement& call);
-
-/// The threads that a call can start or release.
-[[nodiscard]] std::vector<ThreadId> threads_roused_by(const System& system, ThreadId thread, const Statement& call);
 
 }  // namespace proviso::osek

@@ -131,16 +131,13 @@ class Generator {
   }
 
   void find_ceilings() {
-    const auto root = [this](ObjectId resource) { return objects_.resources[resource].linked.value_or(resource); };
     for (ObjectId resource = 0; resource < objects_.resources.size(); ++resource) {
       System::ResourceFacts& facts = system_.resources[resource];
-      const auto is_user = [&](const auto& object) {
-        return std::ranges::count(object.resources, root(resource), root) != 0;
-      };
+      const auto is_user = [&](const auto& object) { return objects_.lists(object.resources, resource); };
       for (ObjectId task = 0; task < objects_.tasks.size(); ++task) {
         if (is_user(objects_.tasks[task])) facts.ceiling = std::max(facts.ceiling, system_.tasks[task].base);
       }
-      if (objects_.resources[root(resource)].kind == Resource::Kind::Scheduler) facts.ceiling = top_;
+      if (objects_.resources[objects_.root_of(resource)].kind == Resource::Kind::Scheduler) facts.ceiling = top_;
       facts.defers.resize(objects_.isrs.size());
       for (const System::IsrFacts& user : system_.isrs) {
         if (!is_user(objects_.isrs[system_.roles[user.thread].object])) continue;

@@ -6,14 +6,6 @@
 namespace proviso::osek {
 namespace {
 
-bool is_one_of(Service service, std::initializer_list<Service> services) {
-  return std::ranges::count(services, service) != 0;
-}
-
-bool masks_or_unmasks(Service service) {
-  return service >= Service::EnableAllInterrupts && service <= Service::SuspendOSInterrupts;
-}
-
 /// Section 12.2.2 of the standard.
 bool may_call(const System& system, ThreadId caller, Service service) {
   using enum Service;

@@ -98,6 +98,17 @@ const std::string& System::name(Subject subject, ObjectId object) const {
   }
 }
 
+std::vector<Expr> System::arguments(ThreadId thread, const Statement& call) const {
+  const std::vector<Range>& known = fact(thread, call).arguments;
+  std::vector<Expr> values;
+  values.reserve(known.size());
+  for (std::size_t i = 0; i < known.size(); ++i) {
+    const Expr& argument = call.arguments[i];
+    values.push_back(known[i].size() == 1 ? Expr::constant(argument.type(), known[i].low) : narrowed(argument));
+  }
+  return values;
+}
+
 std::vector<ObjectId> System::objects(ThreadId thread, const Statement& call) const {
   std::vector<ObjectId> named;
   const std::vector<Range>& arguments = fact(thread, call).arguments;

@@ -129,6 +129,8 @@ struct System {
 
   [[nodiscard]] ObjectId count(Subject subject) const;
   [[nodiscard]] const std::string& name(Subject subject, ObjectId object) const;
+  /// Those of a call, with what is known of their ranges.
+  [[nodiscard]] std::vector<Expr> arguments(ThreadId thread, const Statement& call) const;
   /// The objects that the first argument of a call can name.
   [[nodiscard]] std::vector<ObjectId> objects(ThreadId thread, const Statement& call) const;
   /// Whether `high` can ever take a step between two of `low` without a call by `low` in between that lets it.

@@ -106,9 +106,8 @@ class Agenda {
     std::vector<Site> others;
     for (const Inquiry& inquiry : inquiries_) {
       std::ranges::copy_if(inquiry.sites(), std::back_inserter(others), [&](const Site& site) {
-        const Ledger::Entry& entry = shop_.ledger[site];
         return !stands_apart(site) && site.thread == first.thread && site.other == first.other &&
-               entry.verdict == lts::Verdict::Unknown;
+               shop_.ledger[site].verdict == lts::Verdict::Unknown;
       });
     }
     if (!others.empty()) try_together(others, proved.precision(), 3 * cost + first_turn / 64);

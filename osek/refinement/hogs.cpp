@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lts/reduce/components.hpp"
+#include "osek/refinement/blocking.hpp"
 
 namespace proviso::osek {
 namespace {
@@ -20,6 +21,7 @@ bool passes_every_value(const Statement& statement) {
   if (value.op() != Op::Add && value.op() != Op::Subtract) return value.op() != Op::Multiply;
   return value[1].is_constant() && (value[1].value() == 1 || value[1].value() == -1);
 }
+
 /// The variables of a thread whose values may come from another thread or from the kernel.
 std::set<VariableId> foreign_variables(const Subjects& subjects, ThreadId thread) {
   const System& system = subjects.system;
@@ -102,15 +104,7 @@ void add_loops(const Subjects& subjects, ThreadId thread, Hogs& hogs) {
     };
     if (std::ranges::any_of(ways_out, ends_it)) continue;
     hogs.loops.push_back({thread, code.id_of(code.from(head).front())});
-    // The events that it may wait for, and those that it clears. A mask that is not constant counts as all.
-    Integer awaited = 0, cleared = 0;
-    for (const Statement* statement : statements) {
-      const std::vector<Range>& arguments = system.fact(thread, *statement).arguments;
-      const Integer mask = arguments.size() == 1 && arguments.front().size() == 1 ? arguments.front().low : -1;
-      if (is_call(*statement, Service::WaitEvent)) awaited |= mask;
-      if (is_call(*statement, Service::ClearEvent)) cleared |= mask;
-    }
-    if (awaited == 0 || (awaited & ~cleared) != 0) hogs.threads.insert(thread);
+    if (!must_block(subjects, thread, head, body)) hogs.threads.insert(thread);
   }
 }
 
@@ -122,11 +116,7 @@ Hogs find_hogs(const Subjects& subjects) {
   std::vector<std::vector<lts::Edge>> rouses(system.thread_count());
   for (ThreadId thread = 0; thread < system.thread_count(); ++thread) {
     add_loops(subjects, thread, hogs);
-    for (const StatementId id : subjects.uses.calls[thread]) {
-      for (const ThreadId roused : threads_roused_by(system, thread, system.statement(thread, id))) {
-        rouses[thread].push_back({lts::tau, roused});
-      }
-    }
+    for (const Line& rouser : subjects.uses.rousers[thread]) rouses[rouser.thread].push_back({lts::tau, thread});
   }
   const lts::StrongComponents circles = lts::strong_components(
       system.thread_count(), [&](lts::StateId thread) { return std::span<const lts::Edge>(rouses[thread]); });

@@ -13,6 +13,7 @@ namespace {
 constexpr std::size_t first_patience = 8;
 
 }  // namespace
+
 Precision first_precision(const Subjects& subjects, std::span<const Site> sites) {
   Precision precision(subjects.system);
   for (const Site& site : sites) {

@@ -1,5 +1,6 @@
 #pragma once
 #include "osek/refinement/guide.hpp"
+#include "osek/refinement/hogs.hpp"
 #include "osek/refinement/reasons.hpp"
 #include "osek/refinement/trial.hpp"
 
@@ -16,6 +17,8 @@ struct Workshop {
   Report& report;
   /// Is given each abstraction that proves some of its sites, once those are entered as holding.
   std::function<void(std::span<const Site> sites, std::span<const Site> proved, const Precision&)> on_proof;
+  /// Found when the first inquiry about waiting needs them.
+  std::optional<Hogs> hogs;
 };
 
 /// Counterexample-guided abstraction refinement, with the kernel in the loop, for the sites of one question

@@ -12,7 +12,12 @@ namespace guarded = lts::guarded;
 /// Over the tracked variables. Any other that a step reads is an input of that step.
 class AutomatonMaker {
  public:
-  AutomatonMaker(const System& system, const Precision& precision) : system_(system), precision_(precision) {}
+  AutomatonMaker(const System& system, const Precision& precision, std::size_t locations)
+      : system_(system), precision_(precision) {
+    automaton_.locations.resize(locations);
+  }
+
+  [[nodiscard]] const guarded::Automaton& automaton() const { return automaton_; }
 
   void add(const lts::Transition& transition, const Effect& effect) {
     guarded::Command command{.action = transition.action, .target = transition.target};
@@ -41,8 +46,6 @@ class AutomatonMaker {
     automaton_.locations[transition.source].commands.push_back(std::move(command));
   }
 
-  guarded::Automaton automaton_;
-
  private:
   VariableId number(VariableId id, bool is_input) {
     const auto [known, is_new] = numbers_.try_emplace({id, is_input}, automaton_.variables.size());
@@ -56,6 +59,7 @@ class AutomatonMaker {
 
   const System& system_;
   const Precision& precision_;
+  guarded::Automaton automaton_;
   std::map<std::pair<VariableId, bool>, VariableId> numbers_;
 };
 
@@ -112,9 +116,8 @@ bool Inquiry::ask_for_invariants() {
   if (!shop_.budget.attempt(search_work, [&] { run_search(search, shop_.budget); })) return false;
   if (search.progress().states > most_states) return false;
 
-  AutomatonMaker maker(system_, control);
-  guarded::Automaton& automaton = maker.automaton_;
-  automaton.locations.resize(search.progress().states);
+  AutomatonMaker maker(system_, control, search.progress().states);
+  const guarded::Automaton& automaton = maker.automaton();
   std::vector<lts::Transition> transitions = search.take_transitions();
   std::ranges::sort(transitions, {}, &lts::Transition::action);
   for (const lts::Transition& transition : transitions) {

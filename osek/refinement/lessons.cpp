@@ -127,7 +127,7 @@ bool learn_from_clash(const System& system, const Counterexample& path, const pr
   for (const Effect& effect : path.effects) {
     for (const program::Update& update : effect.updates) {
       if (variables.contains(update.variable) && precision.is_blurred(update))
-        has_exact = precision.exact.insert(update.variable).second;
+        has_exact = precision.exact.insert(update.variable).second || has_exact;
     }
   }
   LemmaMaker maker(system, path, precision);

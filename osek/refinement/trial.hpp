@@ -1,26 +1,10 @@
 #pragma once
 #include <deque>
-#include <random>
 
+#include "osek/refinement/guesser.hpp"
 #include "osek/refinement/ledger.hpp"
 
 namespace proviso::osek {
-
-/// Makes up inputs that are likely to matter: small ones, extreme ones, and those near the constants of the code.
-class Guesser {
- public:
-  explicit Guesser(const System& system);
-
-  [[nodiscard]] Expr input(ThreadId thread, const Statement& choice);
-  /// Below `count`. The same on every platform.
-  [[nodiscard]] std::size_t below(std::size_t count) { return random_() % count; }
-
- private:
-  const System& system_;
-  std::mt19937_64 random_;
-  /// By thread, and last those of all: an input is often tested far from where it is read.
-  std::vector<std::vector<Integer>> constants_;
-};
 
 /// Runs the system at random, as a fuzzer would: each run goes on from a state in which an earlier one did something
 /// new. It finds deep failures that a search would drown before, and shows that assertions are reached.

@@ -1,7 +1,6 @@
 // The inquiry whether a waiting task can always still be woken.
 #include <algorithm>
 
-#include "osek/refinement/hogs.hpp"
 #include "osek/refinement/inquiry.hpp"
 #include "osek/refinement/lessons.hpp"
 #include "osek/refinement/waking_game.hpp"
@@ -16,12 +15,9 @@ bool Inquiry::take_in_for_waiting() {
   for (const System::TaskFacts& other : system_.tasks) {
     if (precision_.cone[other.thread] && other.thread != site_.thread) lowest = std::min(lowest, other.base);
   }
-  const Hogs hogs = find_hogs(shop_.subjects);
+  const Hogs& hogs = shop_.hogs ? *shop_.hogs : shop_.hogs.emplace(find_hogs(shop_.subjects));
   for (const ThreadId hog : hogs.threads) {
-    const auto raises = [&](StatementId id) {
-      const Service service = service_of(system_.statement(hog, id));
-      return service >= Service::EnableAllInterrupts && service <= Service::GetResource;
-    };
+    const auto raises = [&](StatementId id) { return opens_or_closes_section(service_of(system_.statement(hog, id))); };
     if (!system_.is(hog, Role::Kind::Task) || system_.task_of(hog).floor >= lowest ||
         std::ranges::any_of(shop_.subjects.uses.calls[hog], raises)) {
       has_grown = precision_.take_in(hog) || has_grown;
@@ -102,7 +98,7 @@ Inquiry::Finding Inquiry::make_sure(const Space& space, const lts::Path& path, s
   for (const VariableId id : has_grown ? std::set<VariableId>() : variables) {
     if (!precision_.setbacks.contains(id) || precision_.setbacks[id] >= Precision::most_setbacks) continue;
     if (!space.values().overflowed().contains(id) && precision_.value_limit(system_, id) != 0) continue;
-    precision_.setbacks[id] = precision_.setbacks[id] / 4 * 4 + 4;
+    precision_.setbacks[id] += Precision::setbacks_a_level - precision_.setbacks[id] % Precision::setbacks_a_level;
     has_grown = true;
   }
   return has_grown

@@ -35,6 +35,7 @@ std::vector<lts::Transition> with_void_runs_won(const System& system, const Spac
 }
 
 }  // namespace
+
 WakingGame::WakingGame(const System& system, const Space& space, lts::Search& search, ObjectId task)
     : system_(system),
       space_(space),

@@ -151,6 +151,46 @@ TEST(Checks, ATaskThatLeavesAnEventSetStarvesTheOthers) {
   EXPECT_EQ(findings_of(objects, "#define CLEARED E\n" + code), "wait violated");
 }
 
+TEST(Checks, ALoopBlocksOnlyIfEachRoundClearsAnEventThatIsSet) {
+  const std::string objects =
+      "EVENT F { MASK = 2; };" + waiter + one_task + task("H", 3, autostart + "EVENT = E; EVENT = F;");
+  const auto with_round = [&](const std::string& round) {
+    return findings_of(objects,
+                       "TASK(H) { for (;;) { EventMaskType e; WaitEvent(E | F); GetEvent(H, &e); " + round + R"( } }
+      TASK(W) { WaitEvent(E); TerminateTask(); }
+      TASK(T) { SetEvent(H, F); SetEvent(W, E); for (;;) SetEvent(H, E); })");
+  };
+  EXPECT_EQ(with_round("ClearEvent(e);"), "");
+  EXPECT_EQ(with_round("if (e & E) ClearEvent(E); else if (e & F) ClearEvent(F);"), "");
+  EXPECT_EQ(with_round("if (e & E) ClearEvent(E | F);"), "wait violated");
+  EXPECT_EQ(with_round("int x = input(); if (x > 0 && x * 2 == 7) ClearEvent(E | F);"), "wait violated");
+}
+
+TEST(Checks, CriticalSectionsThatDoNotMatterAddNoStates) {
+  const auto states_with = [](int sections) {
+    std::string idle;
+    for (int i = 0; i < sections; ++i) idle += "SuspendOSInterrupts(); input(); ResumeOSInterrupts();";
+    const std::string code = "static int a, b; ISR(I) { " + idle + "assert(a == b); } TASK(T) { " + idle +
+                             "SuspendOSInterrupts(); a = 1; b = 1; ResumeOSInterrupts(); TerminateTask(); }";
+    const Report report = report_of(application_of(with_isr, code), only_assertions);
+    EXPECT_EQ(findings_of(report), "");
+    return report.statistics.states;
+  };
+  EXPECT_EQ(states_with(30), states_with(1));
+}
+
+TEST(Checks, ACriticalSectionThatDoesNothingElseStillDelaysAPreemption) {
+  const std::string code = R"(static int activated;
+    ISR(I) { TaskType t; GetTaskID(&t); assert(!(activated && t == T)); if (!activated && t == T) { activated = 1; ActivateTask(H); } }
+    TASK(H) { activated = 0; TerminateTask(); }
+    TASK(T) { SECTION; TerminateTask(); })";
+  const std::string objects = with_isr + task("H", 2);
+  EXPECT_EQ(findings_of(objects, "#define SECTION\n" + code, only_assertions), "");
+  EXPECT_EQ(findings_of(objects, "#define SECTION GetResource(RES_SCHEDULER); ReleaseResource(RES_SCHEDULER)\n" + code,
+                        only_assertions),
+            "assert violated");
+}
+
 TEST(Checks, TheStatusOfACallOnAnotherTaskIsExact) {
   EXPECT_EQ(
       findings_of("EVENT E { MASK = 1; };" + one_task + task("X", 2, "EVENT = E;"),

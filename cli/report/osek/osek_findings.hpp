@@ -1,8 +1,8 @@
 #pragma once
 #include "cli/output.hpp"
-#include "osek/failure_model.hpp"
 #include "osek/oil/reader.hpp"
 #include "osek/report.hpp"
+#include "osek/stubs/failure_model.hpp"
 
 namespace proviso::cli {
 

@@ -1,4 +1,4 @@
-#include "osek/stubs.hpp"
+#include "osek/stubs/stubs.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "osek/stubs_code.hpp"
+#include "osek/stubs/inlining.hpp"
 #include "program/synth/summary.hpp"
 
 namespace proviso::osek {

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "osek/stubs.hpp"
+#include "osek/stubs/stubs.hpp"
 #include "program/synth/c_text.hpp"
 
 namespace proviso::osek {

@@ -1,5 +1,5 @@
 #pragma once
-#include "osek/failure_model.hpp"
+#include "osek/stubs/failure_model.hpp"
 #include "osek/verify.hpp"
 #include "program/synth/proof.hpp"
 

@@ -1,4 +1,4 @@
-#include "osek/stubs_code.hpp"
+#include "osek/stubs/inlining.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,5 +1,5 @@
 #pragma once
-#include "osek/stubs.hpp"
+#include "osek/stubs/stubs.hpp"
 
 namespace proviso::osek {
 

@@ -1,0 +1,30 @@
+#pragma once
+#include "osek/kernel/kernel.hpp"
+
+namespace proviso::osek {
+
+/// The critical sections of one thread: the stretches in which it holds a resource or masks interrupts. They are known
+/// only if each call that opens or closes one certainly succeeds, and all ways to a location are in the same ones.
+class Sections {
+ public:
+  struct Section {
+    /// The one around it, or none.
+    std::uint32_t outer;
+    /// Where it is opened, and then each place where it is closed.
+    std::vector<LocationId> brackets;
+  };
+
+  /// `kernel` has all threads in its cone.
+  Sections(const System& system, const Kernel& kernel, ThreadId thread);
+
+  [[nodiscard]] bool are_known() const { return !innermost_.empty(); }
+  /// The innermost section that has the location, brackets included; or none.
+  [[nodiscard]] std::uint32_t at(LocationId location) const { return are_known() ? innermost_[location] : none; }
+  [[nodiscard]] const Section& operator[](std::uint32_t section) const { return sections_[section]; }
+
+ private:
+  std::vector<Section> sections_;
+  std::vector<std::uint32_t> innermost_;
+};
+
+}  // namespace proviso::osek
