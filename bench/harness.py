@@ -3,7 +3,6 @@
 import argparse
 import json
 import resource
-import statistics
 import subprocess
 import tempfile
 import time
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
+LONG_RUN_SECONDS = 4
 Command = Sequence[str | Path]
 
 
@@ -44,13 +44,12 @@ def time_once(command: Command, folder: Path | None = None) -> Timing:
                       children_cpu_seconds() - cpu_before)
 
 
-def median_of(timings: Iterable[Timing]) -> Timing:
-    ordered = sorted(timings, key=lambda timing: timing.seconds)
-    return ordered[len(ordered) // 2]
-
-
-def geometric_mean(values: Iterable[float]) -> float:
-    return statistics.geometric_mean(values)
+def time_median(command: Command, runs: int, folder: Path | None = None) -> Timing:
+    """A long run is not repeated, since noise matters little to it."""
+    timings = [time_once(command, folder)]
+    if timings[0].seconds < LONG_RUN_SECONDS:
+        timings += [time_once(command, folder) for _ in range(runs - 1)]
+    return sorted(timings, key=lambda timing: timing.seconds)[len(timings) // 2]
 
 
 def require(condition: bool, what: str) -> None:
@@ -75,7 +74,7 @@ class Bench:
     @staticmethod
     def add_options(parser: argparse.ArgumentParser) -> None:
         parser.add_argument("--proviso", type=Path, default=ROOT / "build/bin/proviso", help="the program to measure")
-        parser.add_argument("--runs", type=int, default=3, help="runs of each command; the median counts")
+        parser.add_argument("--runs", type=int, default=3, help="runs of each short command; the median counts")
 
     @staticmethod
     def model(family: str, size: int | None = None, bug: bool = False) -> list[str]:
@@ -83,14 +82,14 @@ class Bench:
         return [str(ROOT / "models" / f"{family}.lts"), *sized, *(["-D", "BUG=1"] if bug else [])]
 
     def proviso(self, *arguments: str | Path, runs: int | None = None) -> Timing:
-        return median_of(time_once([self.binary, *arguments]) for _ in range(runs or self.runs))
+        return time_median([self.binary, *arguments], runs or self.runs)
 
     def spin(self, promela: Path, runs: int | None = None, table_bits: int = 24) -> Timing:
         """SPIN's faster mode on these models, breadth-first. Making and compiling the verifier is not timed."""
         subprocess.run(["spin", "-a", promela], cwd=self.scratch, check=True, capture_output=True)
         subprocess.run(["gcc", "-O2", "-w", "-DBFS", "-DSAFETY", "-DNOREDUCE", "-DMEMLIM=8000", "-o", "pan", "pan.c"],
                        cwd=self.scratch, check=True)
-        return median_of(time_once(["./pan", "-n", f"-w{table_bits}"], self.scratch) for _ in range(runs or self.runs))
+        return time_median(["./pan", "-n", f"-w{table_bits}"], runs or self.runs, self.scratch)
 
     def spin_instance(self, family: str, size: int) -> Timing:
         timing = self.spin(ROOT / "bench/promela" / f"{family}-{size}.pml")

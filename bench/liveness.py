@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ROOT, Bench, median_of, print_table, require, time_once
+from harness import ROOT, Bench, print_table, require, time_median
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def spin_seconds(bench: Bench, model: Path, actions: list[str]) -> float:
     subprocess.run(["spin", "-a", promela], cwd=bench.scratch, check=True, capture_output=True)
     subprocess.run(["gcc", "-O2", "-w", "-DNOREDUCE", "-DNOFAIR", "-DMEMLIM=8000", "-o", "pan", "pan.c"],
                    cwd=bench.scratch, check=True)
-    timing = median_of(time_once(["./pan", "-a", "-n", "-w24", "-m4000000"], bench.scratch) for _ in range(bench.runs))
+    timing = time_median(["./pan", "-a", "-n", "-w24", "-m4000000"], bench.runs, bench.scratch)
     require("errors: 0" in timing.output and "too small" not in timing.output, "SPIN's search")
     return timing.seconds
 

@@ -283,8 +283,8 @@ class Generator:
                 + "};\n")
 
 
-def generate(folder: Path, tasks: int = 20, isrs: int = 5, lines: int = 5000, seed: int = 1) -> Path:
-    """Returns the OIL file, whose APP_SRC names the C files. They have at least `lines` lines."""
+def application_files(tasks: int, isrs: int, lines: int, seed: int) -> dict[str, str]:
+    """By name. The APP_SRC of app.oil names the C files, which have at least `lines` lines."""
     generator = Generator(tasks, isrs, seed)
     generator.connect()
     while sum(text.count("\n") for text in generator.files().values()) < lines:
@@ -298,8 +298,13 @@ def generate(folder: Path, tasks: int = 20, isrs: int = 5, lines: int = 5000, se
             generator.add_private(consumer)
     files = generator.files()
     files["app.oil"] = generator.oil([name for name in files if name.endswith(".c")])
+    return files
+
+
+def generate(folder: Path, tasks: int, isrs: int, lines: int, seed: int) -> Path:
+    """Returns the OIL file."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name, text in files.items():
+    for name, text in application_files(tasks, isrs, lines, seed).items():
         (folder / name).write_text(text)
     return folder / "app.oil"
 

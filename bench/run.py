@@ -4,14 +4,14 @@
 import argparse
 import random
 import re
-import statistics
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import geometric_mean, median
 
-from harness import ROOT, Bench, Timing, geometric_mean, print_table, require
+from harness import ROOT, Bench, Timing, print_table, require
 from plot import Panel, write_plot
 
 SPIN_INSTANCES = {"scheduler": 17, "pipeline": 13, "relay": 4, "client_server": 11}
@@ -27,17 +27,16 @@ def seconds(timing: Timing) -> str:
 
 
 def search(bench: Bench) -> None:
-    def explore(family: str, size: int, threads: int, runs: int | None = None) -> tuple[Timing, int, int]:
+    def explore(family: str, size: int, threads: int) -> tuple[Timing, int, int]:
         timing = bench.proviso("check", *bench.model(family, size), "--engine", "explicit", "--json", "--threads",
-                               str(threads), runs=runs)
+                               str(threads))
         require(timing.status == 0, family)
         return timing, timing.json()["statistics"]["states"], timing.json()["statistics"]["transitions"]
 
     rows: list[list[str]] = []
     ratios: list[tuple[float, float]] = []
     for family, size in [*SPIN_INSTANCES.items(), ("philosophers", 12), ("filter_lock", 5)]:
-        runs = 1 if family == "filter_lock" else None
-        (one, states, transitions), (two, _, _) = explore(family, size, 1, runs), explore(family, size, 2, runs)
+        (one, states, transitions), (two, _, _) = explore(family, size, 1), explore(family, size, 2)
         beside = ["", "", ""]
         if family in SPIN_INSTANCES:
             spin = bench.spin_instance(family, size)
@@ -60,7 +59,7 @@ def startup(bench: Bench) -> None:
         return 1000 * (time.perf_counter() - start)
 
     print_table(["`check models/input_output.lts`", "ms"],
-                ([engine, f"{statistics.median(once(engine) for _ in range(101)):.1f}"] for engine in ("auto", "ag")))
+                ([engine, f"{median(once(engine) for _ in range(101)):.1f}"] for engine in ("auto", "ag")))
 
 
 def savings(bench: Bench) -> None:

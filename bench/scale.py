@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import scale_inputs as inputs
-from harness import Bench, median_of, print_table, require, time_once
+from harness import Bench, print_table, require, time_median
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Family:
     unit: str
     sizes: tuple[int, int, int]
     file: str
-    text: Callable[[int], str]
+    text: Callable[[int], str | dict[str, str]]  # Of `file`, or of several files by their names.
     jobs: list[Job]
 
 
@@ -78,8 +78,16 @@ FAMILIES = [
     Family("c", "lines of C", (100, 1000, 10_000), "in.c", inputs.c_file,
            jobs("paths IN --function filter0", "paths IN", "paths IN --json", "paths IN --html out.html",
                 "paths IN -o out.dot")),
+    Family("application", "lines of C in 20 tasks and 5 ISRs", (1000, 5000, 50_000), "app.oil", inputs.application,
+           [*jobs("osek IN", "osek IN --html out.html", "osek IN -o out.lts"), Job("osek IN -D BUG=1", 1)]),
+    Family("tasks", "tasks of 250 lines", (4, 20, 200), "app.oil", inputs.many_tasks, jobs("osek IN")),
+    Family("schedule", "steps to a failed assertion", MANY, "app.oil", inputs.long_schedule,
+           jobs("osek IN", "osek IN --full-trace", "osek IN --json", "osek IN --html out.html",
+                "osek IN --sarif out.sarif", status=1)),
     Family("log", "rows of CSV", MANY, "in.csv", inputs.log, jobs("synth IN", "synth IN -o out.c")),
     Family("script", "commands of SMT-LIB", SOME, "in.smt2", inputs.script, jobs("solve IN", "solve IN --json")),
+    Family("formulas", "formulas to train on for 1,000 episodes", (10, 100, 1000), ".", inputs.formulas,
+           jobs("train IN --episodes 1000 -o out.policy")),
 ]
 
 
@@ -88,11 +96,13 @@ def measure(bench: Bench, family: Family, job: Job, size: int, limit: float) -> 
     folder = bench.scratch / f"{family.name}-{size}"
     if not folder.exists():
         folder.mkdir()
-        (folder / family.file).write_text(family.text(size))
+        text = family.text(size)
+        for name, content in (text if isinstance(text, dict) else {family.file: text}).items():
+            (folder / name).write_text(content)
     command, _, saved = job.command.partition(" >")
     words = [str(bench.binary), *command.replace("IN", family.file).split(), "--threads=1", f"--timeout={limit}",
              "--memory=4G"]
-    timing = median_of(time_once(words, folder) for _ in range(bench.runs))
+    timing = time_median(words, bench.runs, folder)
     if saved:
         (folder / saved).write_text(timing.output)
     if timing.status == 3:

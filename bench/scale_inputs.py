@@ -1,7 +1,10 @@
-"""The inputs of scale.py. Each function gives the text of one file, whose size or meaning grows in step with `n`."""
+"""The inputs of scale.py. Each function gives the text of one file, or of several by their names. Its size
+or meaning grows in step with `n`."""
 
 import math
 import random
+
+from osek_generator import application_files
 
 
 def aut(states: int, transitions: list[tuple[int, str, int]]) -> str:
@@ -111,6 +114,33 @@ static unsigned filter{i}(unsigned sample)
 {calls}    return total;
 }}
 """
+
+
+def application(n: int) -> dict[str, str]:
+    return application_files(tasks=20, isrs=5, lines=n, seed=8)
+
+
+def many_tasks(n: int) -> dict[str, str]:
+    return application_files(tasks=n, isrs=n // 4, lines=250 * n, seed=8)
+
+
+def long_schedule(n: int) -> dict[str, str]:
+    """Each round of the loop takes about ten steps."""
+    return {"app.oil": """CPU ecu {
+  OS os { BUILD = TRUE { APP_SRC = "app.c"; }; };
+  TASK Main { PRIORITY = 1; AUTOSTART = TRUE; };
+  TASK Count { PRIORITY = 2; };
+};
+""", "app.c": f"""#include "os.h"
+static int count;
+TASK(Count) {{ count++; TerminateTask(); }}
+TASK(Main) {{ while (count < {n // 10}) ActivateTask(Count); assert(count == 0); TerminateTask(); }}
+"""}
+
+
+def formulas(n: int) -> dict[str, str]:
+    return {f"{i}.smt2": f"(declare-const x Int)\n(declare-const y Int)\n(assert (< y x))\n"
+                         f"(assert (< {i} (+ x (* {i % 7 + 2} y)) {i + 9}))\n(check-sat)\n" for i in range(n)}
 
 
 def log(n: int) -> str:

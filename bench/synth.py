@@ -1,17 +1,18 @@
+#!/usr/bin/env python3
 """Measures `proviso synth` on the functions in bench/synth/: from logs alone, with references, and beside cvc5."""
 
 import argparse
 import ctypes
 import random
 import re
-import resource
 import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import geometric_mean, mean
 
-from harness import ROOT, Bench, Command, Timing, geometric_mean, print_table, require, time_once
+from harness import ROOT, Bench, Timing, print_table, require, time_once
 
 Row = list[int]
 FRESH = 20_000
@@ -51,15 +52,6 @@ def compiled(code: str, name: str, arity: int, scratch: Path) -> Callable[[Row],
     return lambda row: int(call((ctypes.c_longlong * arity)(*row)))
 
 
-def cpu_time(command: Command) -> tuple[float, Timing]:
-    def spent() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-    before = spent()
-    timing = time_once(command)
-    return spent() - before, timing
-
-
 class Subject:
     """A function with its log."""
 
@@ -71,11 +63,10 @@ class Subject:
         lines = [",".join([*function.parameters, "result"]), *(",".join(map(str, row)) for row in self.rows)]
         self.log.write_text("\n".join(lines) + "\n")
 
-    def synth(self, *options: str | Path) -> tuple[float, Timing]:
-        runs = [cpu_time([self.bench.binary, "synth", self.log, "--json", "--timeout", "30", *options])
-                for _ in range(self.bench.runs)]
-        require(runs[0][1].status in (0, 3), f"{self.function.name} exits with {runs[0][1].status}")
-        return sorted(runs, key=lambda run: run[0])[len(runs) // 2]
+    def synth(self, *options: str | Path) -> Timing:
+        timing = self.bench.proviso("synth", self.log, "--json", "--timeout", "30", *options)
+        require(timing.status in (0, 3), f"{self.function.name} exits with {timing.status}")
+        return timing
 
     def accuracy(self, timing: Timing) -> float:
         learned = compiled(timing.json()["code"], "f", len(self.function.ranges), self.bench.scratch)
@@ -117,72 +108,92 @@ class Subject:
         return path
 
 
+@dataclass(frozen=True)
+class Attempt:
+    """What one function gives from its log alone, and with its reference."""
+
+    subject: Subject
+    alone: Timing
+    accuracy: float
+    proof: Timing
+
+
+def attempt(subject: Subject) -> Attempt:
+    alone = subject.synth()
+    proof = subject.synth("--reference", subject.function.file, "--function", subject.function.name)
+    require(not proof.json()["proved"] or subject.accuracy(proof) == 1, f"the proof of {subject.function.name}")
+    return Attempt(subject, alone, subject.accuracy(alone), proof)
+
+
 def milliseconds(seconds: float) -> str:
     return f"{seconds * 1000:,.0f}"
 
 
-def compare_refinements(subjects: Sequence[Subject]) -> None:
-    rows, accurate, proved = [], 0, 0
-    for subject in subjects:
-        alone_time, alone = subject.synth()
-        proof_time, proof = subject.synth("--reference", subject.function.file, "--function", subject.function.name)
-        accuracy, report = subject.accuracy(alone), proof.json()
-        require(not report["proved"] or subject.accuracy(proof) == 1, f"the proof of {subject.function.name}")
-        accurate += accuracy >= 0.99
-        proved += report["proved"]
-        rows.append([subject.function.name, milliseconds(alone_time), str(alone.json()["fitted"]),
-                     str(alone.json()["size"]), f"{accuracy:.2%}", milliseconds(proof_time),
-                     str(report["counterexamples"]), str(report["size"]), "yes" if report["proved"] else "no"])
-    print_table(["Function", "Log: ms", "Rows used", "Size", "Accuracy", "Reference: ms", "Counterexamples", "Size",
-                 "Proved"], rows)
-    print(f"{accurate} of {len(subjects)} reach 99% on {FRESH:,} fresh inputs; {proved} are proved\n")
+def summary(title: str, attempts: Sequence[Attempt]) -> list[list[str]]:
+    def cost(timings: Sequence[Timing]) -> list[str]:
+        return [milliseconds(geometric_mean(timing.cpu_seconds for timing in timings)),
+                f"{mean(timing.json()['size'] for timing in timings):.1f}"]
+
+    proofs = [each.proof for each in attempts]
+    return [[f"{title} alone", *cost([each.alone for each in attempts]), "",
+             f"{sum(each.accuracy >= 0.99 for each in attempts)} of {len(attempts)} reach 99%"],
+            [f"{title} and the reference", *cost(proofs), str(sum(proof.json()["counterexamples"] for proof in proofs)),
+             f"{sum(proof.json()['proved'] for proof in proofs)} of {len(attempts)} proved"]]
 
 
-def compare_with_cvc5(subjects: Sequence[Subject], limit: int) -> None:
-    rows, ratios, solved = [], [], [0, 0]
-    for subject in subjects:
-        ours, report = subject.synth("--operators", OPERATORS, "--constants", ",".join(map(str, subject.constants())))
-        theirs, answer = cpu_time(["prlimit", f"--cpu={limit}", "--core=0", "cvc5", "--lang=sygus2", subject.sygus()])
-        fits, answered = report.json()["wrong"] == 0, "define-fun f" in answer.output
-        require(answered or theirs > limit * 0.9, f"cvc5 refuses {subject.function.name}: {answer.output}")
-        solved = [solved[0] + fits, solved[1] + answered]
-        ratios.append(theirs / (ours if fits else limit))
-        rows.append([subject.function.name, milliseconds(ours) if fits else "none",
-                     milliseconds(theirs) if answered else "none"])
-    print_table(["Function", "Proviso: ms", "cvc5: ms"], rows)
-    print(f"solved {solved[0]} and {solved[1]}; {geometric_mean(ratios):,.0f} times as fast, "
-          f"counting no answer as {limit} s\n")
+def compare_with_cvc5(attempts: Sequence[Attempt], limit: int) -> None:
+    rows, ratios, both_solve = [], [], []
+    for each in attempts:
+        subject = each.subject
+        ours = subject.synth("--operators", OPERATORS, "--constants", ",".join(map(str, subject.constants())))
+        theirs = time_once(["prlimit", f"--cpu={limit}", "--core=0", "cvc5", "--lang=sygus2", subject.sygus()])
+        fits, answers = ours.json()["wrong"] == 0, "define-fun f" in theirs.output
+        require(answers or theirs.cpu_seconds > limit * 0.9, f"cvc5 refuses {subject.function.name}: {theirs.output}")
+        ratios.append(theirs.cpu_seconds / (ours.cpu_seconds if fits else limit))
+        if fits and answers:
+            both_solve.append(ratios[-1])
+        rows.append([subject.function.name, str(each.alone.json()["size"]), f"{each.accuracy:.1%}",
+                     milliseconds(each.alone.cpu_seconds), milliseconds(each.proof.cpu_seconds),
+                     *(milliseconds(run.cpu_seconds) if solves else "no answer"
+                       for run, solves in ((ours, fits), (theirs, answers)))])
+    print_table(["Function", "Size", "Accuracy", "Log alone", "With the proof", "Same grammar", "cvc5"], rows)
+    print(f"{geometric_mean(ratios):,.0f} times as fast as cvc5, counting no answer as {limit} s; "
+          f"{geometric_mean(both_solve):,.0f} times on the {len(both_solve)} that both solve.\n")
 
 
 def measure_growth(bench: Bench, function: Function) -> None:
     rows = []
     for count in (10_000, 100_000, 1_000_000):
-        seconds, timing = Subject(bench, function, count, "long").synth()
+        timing = Subject(bench, function, count, "long").synth()
         require(timing.json()["wrong"] == 0, f"{count} rows of {function.name}")
-        rows.append([f"{count:,}", milliseconds(seconds), f"{timing.mebibytes:.0f}"])
-    print_table([f"Rows of {function.name}", "ms", "MiB"], rows)
+        rows.append([f"{count:,}", milliseconds(timing.cpu_seconds), f"{timing.mebibytes:.0f}"])
+    print_table([f"Rows of `{function.name}`", "Time", "MiB"], rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     Bench.add_options(parser)
-    parser.add_argument("part", choices=["refinement", "cvc5", "growth"])
     parser.add_argument("--functions", type=Path, default=ROOT / "bench/synth/twenty.c", help="the file to learn")
-    parser.add_argument("--rows", type=int, default=1000, help="rows in each log")
     parser.add_argument("--seed", default="log", help="decides the logged inputs")
     parser.add_argument("--limit", type=int, default=10, help="seconds of processor time for each run of cvc5")
     arguments = parser.parse_args()
-    functions = functions_in(arguments.functions)
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments, Path(scratch))
-        if arguments.part == "growth":
-            measure_growth(bench, next(function for function in functions if function.name == "limit_rate"))
-            return
-        subjects = [Subject(bench, function, arguments.rows, arguments.seed) for function in functions]
-        if arguments.part == "cvc5":
-            compare_with_cvc5(subjects, arguments.limit)
-        else:
-            compare_refinements(subjects)
+
+        def attempts(file: Path, rows: int) -> list[Attempt]:
+            return [attempt(Subject(bench, function, rows, arguments.seed)) for function in functions_in(file)]
+
+        usual, later = attempts(arguments.functions, 1000), attempts(ROOT / "bench/synth/later.c", 1000)
+        compare_with_cvc5(usual, arguments.limit)
+        print_table(["Refinement", "Time, geometric mean", "Mean size", "Counterexamples, in all", "Result"],
+                    [*summary("1,000 rows", usual), *summary("10 rows", attempts(arguments.functions, 10)),
+                     *summary("`later.c`: 1,000 rows", later)])
+        for each in later:
+            if each.accuracy < 0.99:
+                print(f"{each.subject.function.name} reaches {each.accuracy:.0%} with {each.alone.json()['size']} "
+                      f"nodes after {each.alone.cpu_seconds:.0f} s.\n")
+        measure_growth(bench, next(function for function in functions_in(ROOT / "bench/synth/twenty.c")
+                                   if function.name == "limit_rate"))
 
 
 if __name__ == "__main__":

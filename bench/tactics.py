@@ -14,11 +14,19 @@ import shlex
 import statistics
 import subprocess
 import sys
+import tempfile
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness import ROOT, print_table, time_once
+
 PLAIN = "plain Z3"
+# Runs of `check` whose queries the built-in policy was not trained on.
+THROUGH_Z3 = "--engine smt --only safety"
+UNSEEN = ["ledger.lts", "ledger.lts -D BUG=1", *(f"{family}.lts {THROUGH_Z3}" for family in
+                                                 ("relay", "filter_lock", "scheduler", "arbiter_tree", "philosophers"))]
+QUERIES_A_RUN = 20
 PARSING_SECONDS = 0.15
 
 
@@ -47,6 +55,24 @@ def public_sets(folder: Path, split: str) -> dict[str, dict[Path, str]]:
             if split in (part, "all"):
                 sets[set_of(logic, row["family"])][folder / row["file"]] = row["status"]
     return dict(sorted(sets.items()))
+
+
+def unseen_queries(proviso: str, scratch: Path) -> dict[Path, str]:
+    """Their names are hashes, so the first few of each run are a fair sample."""
+    files: list[Path] = []
+    for number, arguments in enumerate(UNSEEN):
+        folder = scratch / str(number)
+        time_once([proviso, "check", *arguments.split(), "--dump-queries", folder, "--timeout", "5"], ROOT / "models")
+        files += sorted(folder.glob("*.smt2"))[:QUERIES_A_RUN]
+    return dict.fromkeys(files, "unknown")
+
+
+def whole_run(proviso: str, arguments: str) -> list[str]:
+    def best(options: list[str]) -> str:
+        command = [proviso, "check", *arguments.split(), "--threads", "1", *options]
+        return f"{1000 * min(time_once(command, ROOT / 'models').cpu_seconds for _ in range(3)):.0f} ms"
+
+    return [f"`{arguments}`", best(["--plain"]), best([])]
 
 
 def solve(proviso: str, options: list[str], file: Path, limit: float) -> Run:
@@ -101,7 +127,7 @@ def table_row(name: str, races: list[dict[str, Run]]) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--proviso", default=str(Path(__file__).resolve().parents[1] / "build/bin/proviso"))
+    parser.add_argument("--proviso", default=str(ROOT / "build/bin/proviso"))
     parser.add_argument("--public", type=Path, metavar="DIR", help="LOGIC/{train,test}/*.smt2 and their status.tsv")
     parser.add_argument("--split", choices=["test", "train", "all"], default="test")
     parser.add_argument("--queries", type=Path, metavar="DIR", action="append", default=[], help="one more set")
@@ -112,11 +138,14 @@ def main() -> int:
     parser.add_argument("--repeats", type=int, default=2)
     parser.add_argument("--log", type=argparse.FileType("w"), metavar="FILE", help="write each time, tab-separated")
     arguments = parser.parse_args()
+    arguments.proviso = str(Path(arguments.proviso).resolve())
 
     sets = public_sets(arguments.public, arguments.split) if arguments.public else {}
     sets |= {folder.name: dict.fromkeys(sorted(folder.rglob("*.smt2")), "unknown") for folder in arguments.queries}
-    if not sets or not all(sets.values()):
-        parser.error("give --public or --queries, with .smt2 files in each folder")
+    if not all(sets.values()):
+        parser.error("each folder of --queries needs .smt2 files")
+    scratch = tempfile.TemporaryDirectory()
+    sets["checker queries, unseen models"] = unseen_queries(arguments.proviso, Path(scratch.name))
 
     names = list(contenders_for(Path(), arguments.against))
     print(f"| Set | Formulas | {' | '.join(names)} |\n|---|{'--:|' * (len(names) + 1)}")
@@ -134,7 +163,9 @@ def main() -> int:
                 for contender, run in runs.items():
                     print(name, file, contender, run.answer, run.seconds, sep="\t", file=arguments.log, flush=True)
         print(table_row(name, races), flush=True)
-    print(f"\nFiles with a wrong answer: {wrong}")
+    print(f"\nFiles with a wrong answer: {wrong}\n")
+    print_table(["Arguments", "`--plain`", "Built-in policy"],
+                (whole_run(arguments.proviso, each) for each in (*UNSEEN[:2], f"scheduler.lts {THROUGH_Z3}")))
     return 1 if wrong else 0
 
 
