@@ -1,8 +1,7 @@
 #include "lts/reduce/partition.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
+#include <utility>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -15,7 +14,7 @@ namespace {
 /// and the largest part of a split block keeps its number, so that each state changes block at most log n times.
 class Refiner {
  public:
-  Refiner(const Lts& lts, bool branching, Budget& budget)
+  Refiner(const Lts& lts, bool branching, Partition start, Budget& budget)
       : lts_(lts),
         branching_(branching),
         budget_(budget),
@@ -27,18 +26,27 @@ class Refiner {
                           }
                         }
                       }),
-        block_(lts.state_count()),
+        block_(std::move(start.block)),
         members_(lts.state_count()),
+        place_(lts.state_count()),
         group_(lts.state_count()),
-        blocks_{{0, 0, lts.state_count()}} {
-    std::iota(members_.begin(), members_.end(), 0);
-    place_ = members_;
+        blocks_(std::max<StateId>(start.count, 1)) {
+    block_.resize(lts.state_count());
+    for (const StateId id : block_) ++blocks_[id].last;
+    for (StateId place = 0; Block & block : blocks_) {
+      block.first = block.dirty = place;
+      place += std::exchange(block.last, place);
+    }
+    for (StateId state = 0; state < block_.size(); ++state) put_at(state, blocks_[block_[state]].last++);
+    for (StateId id = 0; id < blocks_.size(); ++id) {
+      if (blocks_[id].last - blocks_[id].first > 1 || blocks_.size() == 1) waiting_.push_back(id);
+    }
   }
 
   Partition run() {
     // Whole rounds: a block that is refined as soon as one state is dirty is refined far more often.
-    for (std::vector<StateId> round{0}; !round.empty(); round = std::exchange(waiting_, {})) {
-      for (const StateId block : round) refine(block);
+    while (!waiting_.empty()) {
+      for (const StateId block : std::exchange(waiting_, {})) refine(block);
       for (const StateId state : std::exchange(moved_, {})) {
         if (branching_) mark(state);
         for (const Edge& edge : predecessors_[state]) mark(edge.target);
@@ -95,9 +103,7 @@ class Refiner {
     if (!std::is_sorted(tail, signatures_.end())) std::sort(tail, signatures_.end());
     signatures_.erase(std::unique(tail, signatures_.end()), signatures_.end());
     budget_.charge(4 + signatures_.size() - first);
-    std::uint64_t hash = 0;
-    for (auto entry = tail; entry != signatures_.end(); ++entry)
-      hash = (std::rotl(hash, 23) ^ *entry) * 0x9E3779B97F4A7C15;
+    const std::uint64_t hash = hash_of_signature(std::span(signatures_).subspan(first));
     StateId& head = by_hash_.try_emplace(hash, no_state).first->second;
     for (StateId id = head; id != no_state; id = groups_[id].same_hash) {
       if (std::equal(tail, signatures_.end(), signatures_.begin() + groups_[id].first,
@@ -116,7 +122,7 @@ class Refiner {
     for (const Edge& edge : lts_.edges(state)) {
       const StateId target = edge.target == error_state ? error_state : block_[edge.target];
       if (!branching_ || edge.action != tau || target != block_[state]) {
-        signatures_.push_back((std::uint64_t{edge.action} << 32U) | target);
+        signatures_.push_back(signature_entry(edge.action, target));
       } else if (const StateId id = is_dirty(edge.target) ? group_[edge.target] : 0;
                  id != std::exchange(inherited, id)) {
         for (std::size_t i = groups_[id].first; i < groups_[id].last; ++i) signatures_.push_back(signatures_[i]);
@@ -182,8 +188,20 @@ class Refiner {
 
 }  // namespace
 
-Partition strong_partition(const Lts& lts, Budget& budget) { return Refiner(lts, false, budget).run(); }
+std::vector<bool> shares_block(const Partition& partition) {
+  std::vector<std::uint8_t> sizes(partition.count);  // Counted up to 2.
+  for (const StateId block : partition.block) sizes[block] += sizes[block] < 2 ? 1 : 0;
+  std::vector<bool> shares(partition.block.size());
+  for (std::size_t state = 0; state < shares.size(); ++state) shares[state] = sizes[partition.block[state]] > 1;
+  return shares;
+}
 
-Partition branching_partition(const Lts& lts, Budget& budget) { return Refiner(lts, true, budget).run(); }
+Partition strong_partition(const Lts& lts, Budget& budget, Partition start) {
+  return Refiner(lts, false, std::move(start), budget).run();
+}
+
+Partition branching_partition(const Lts& lts, Budget& budget, Partition start) {
+  return Refiner(lts, true, std::move(start), budget).run();
+}
 
 }  // namespace proviso::lts
