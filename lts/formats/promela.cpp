@@ -5,9 +5,9 @@
 #include <cctype>
 #include <map>
 #include <ostream>
+#include <utility>
 
-#include <boost/container/flat_map.hpp>
-#include <boost/container/flat_set.hpp>
+#include <fmt/compile.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -25,6 +25,7 @@ class PromelaWriter {
     out_ << fmt::format("/* {}, written by Proviso */\n", comment(network_.name));
     declare_variables();
     const std::vector<Synchronisation> all = synchronisations();
+    refuse_if_too_many(all);
     if (network_.priority) define_preferred(all);
     out_ << "active proctype network() {\n  do\n";
     for (const Synchronisation& synchronisation : all) {
@@ -38,14 +39,19 @@ class PromelaWriter {
   }
 
  private:
-  /// SPIN's parser recurses on a long expression.
+  /// SPIN's parser recurses on a long expression, so one with more cases becomes a balanced tree.
   static constexpr std::size_t most_cases = 64;
   static constexpr std::size_t most_steps = 1 << 22;
 
   using Texts = std::vector<std::string>;
+  /// Sorted.
+  using States = std::vector<StateId>;
+
   /// A target for each of some states. A d_step is deterministic, so it can take only one such function.
-  using Function = boost::container::flat_map<StateId, StateId>;
-  using States = boost::container::flat_set<StateId>;
+  struct Function {
+    States sources;
+    std::vector<StateId> targets;
+  };
 
   struct Part {
     ComponentId component;
@@ -94,17 +100,18 @@ class PromelaWriter {
     for (const ActionId action : lts.alphabet()) parts[action].component = id;
     for (StateId state = 0; state < lts.state_count(); ++state) {
       budget_.charge(lts.edges(state).size());
-      for (const Edge& edge : lts.edges(state)) {
+      std::size_t choice = 0;
+      for (ActionId previous = no_state; const Edge& edge : lts.edges(state)) {
         Part& part = parts.try_emplace(edge.action, Part{id}).first->second;
-        part.willing.insert(state);
+        choice = std::exchange(previous, edge.action) == edge.action ? choice + 1 : 0;
+        if (choice == 0) part.willing.push_back(state);
         if (edge.target == error_state) {
-          part.failing.insert(state);
+          part.failing.push_back(state);
           continue;
         }
-        // States come in order, so the functions that have room for this one are the last few.
-        auto room = part.functions.end();
-        while (room != part.functions.begin() && room[-1].size() < most_cases && !room[-1].contains(state)) --room;
-        (room == part.functions.end() ? part.functions.emplace_back() : *room)[state] = edge.target;
+        Function& function = choice == part.functions.size() ? part.functions.emplace_back() : part.functions[choice];
+        function.sources.push_back(state);
+        function.targets.push_back(edge.target);
       }
     }
     return parts;
@@ -125,11 +132,59 @@ class PromelaWriter {
     return all;
   }
 
-  [[nodiscard]] std::string is_in(ComponentId component, const States& states) const {
+  void refuse_if_too_many(const std::vector<Synchronisation>& all) const {
+    double steps = 0;
+    for (const Synchronisation& synchronisation : all) {
+      double combinations = 1;
+      for (const Part& part : synchronisation.parts) {
+        combinations = std::min<double>(combinations * static_cast<double>(part.functions.size()), most_steps + 1);
+      }
+      steps += combinations;
+    }
+    if (steps > most_steps) {
+      throw InputError(fmt::format("{} needs more than {} d_steps in Promela", network_.name, most_steps));
+    }
+  }
+
+  /// `term(first, count)` for each half of the states.
+  template <class Term>
+  static std::string halved(ComponentId component, std::span<const StateId> states, const Term& term) {
+    const std::size_t half = states.size() / 2;
+    return fmt::format("(c{} < {} -> {} : {})", component, states[half], term(0, half),
+                       term(half, states.size() - half));
+  }
+
+  [[nodiscard]] std::string is_in(ComponentId component, std::span<const StateId> states) const {
     if (states.size() == network_.components[component].lts->state_count()) return "true";
+    if (states.size() > 2 && states.back() - states.front() + 1 == states.size()) {
+      return fmt::format("(c{0} >= {1} && c{0} <= {2})", component, states.front(), states.back());
+    }
+    if (states.size() > most_cases) {
+      return halved(component, states, [&](std::size_t first, std::size_t count) {
+        return is_in(component, states.subspan(first, count));
+      });
+    }
     Texts terms;
-    for (const StateId state : states) terms.push_back(fmt::format("c{} == {}", component, state));
+    terms.reserve(states.size());
+    for (const StateId state : states) terms.push_back(fmt::format(FMT_COMPILE("c{} == {}"), component, state));
     return any_of(std::move(terms));
+  }
+
+  /// The target of a component that is in one of the sources.
+  static std::string target_from(ComponentId component, std::span<const StateId> sources,
+                                 std::span<const StateId> targets) {
+    if (std::ranges::adjacent_find(targets, std::not_equal_to()) == targets.end())
+      return std::to_string(targets.front());
+    if (sources.size() > most_cases) {
+      return halved(component, sources, [&](std::size_t first, std::size_t count) {
+        return target_from(component, sources.subspan(first, count), targets.subspan(first, count));
+      });
+    }
+    std::string cases;
+    for (std::size_t i = 0; i + 1 < sources.size(); ++i) {
+      fmt::format_to(std::back_inserter(cases), FMT_COMPILE("(c{} == {} -> {} : "), component, sources[i], targets[i]);
+    }
+    return fmt::format("{}{}{}", cases, targets.back(), std::string(sources.size() - 1, ')'));
   }
 
   [[nodiscard]] std::string is_offered(const Synchronisation& synchronisation) const {
@@ -148,9 +203,7 @@ class PromelaWriter {
 
   void write_step(Texts guard, Texts effects, std::string_view remark) {
     budget_.charge(guard.size() + 1);
-    if (++steps_ > most_steps) {
-      throw InputError(fmt::format("{} needs more than {} d_steps in Promela", network_.name, most_steps));
-    }
+    ++steps_;
     if (effects.empty()) effects.emplace_back("skip");
     out_ << fmt::format("  :: d_step {{ {} -> {} }} /* {} */\n", all_of(std::move(guard)), fmt::join(effects, "; "),
                         comment(std::string(remark)));
@@ -170,18 +223,10 @@ class PromelaWriter {
   }
 
   void apply(ComponentId component, const Function& function, Texts& guard, Texts& effects) const {
-    States sources;
-    std::string value;
-    bool changes = false;
-    for (const auto& [source, target] : function) {
-      sources.insert(source);
-      changes |= source != target;
-      const std::string number = std::to_string(target);
-      const bool is_plain = value.empty() || value == number;
-      value = is_plain ? number : fmt::format("(c{} == {} -> {} : {})", component, source, target, value);
-    }
-    guard.push_back(is_in(component, sources));
-    if (changes) effects.push_back(fmt::format("c{} = {}", component, value));
+    budget_.charge(function.sources.size());
+    guard.push_back(is_in(component, function.sources));
+    if (function.sources == function.targets) return;
+    effects.push_back(fmt::format("c{} = {}", component, target_from(component, function.sources, function.targets)));
   }
 
   void write_moves(const Synchronisation& synchronisation) {
@@ -214,7 +259,7 @@ class PromelaWriter {
     Texts guard;
     for (ComponentId id = 0; id < network_.components.size(); ++id) {
       const StateId end = network_.components[id].lts->end();
-      if (end != no_state) guard.push_back(is_in(id, {end}));
+      if (end != no_state) guard.push_back(is_in(id, {&end, 1}));
     }
     write_step(std::move(guard), observed(tau), "END");
   }

@@ -77,6 +77,17 @@ TEST_F(Promela, EndIsNoDeadlock) {
   EXPECT_FALSE(fails(""));
 }
 
+TEST_F(Promela, LargeComponentsKeepTheirStates) {
+  const std::string fsp =
+      "P = Q[0], Q[i:0..299] = (when (i % 3 != 1) a -> Q[(7 * i + 1) % 300] | b -> Q[(i + 1) % 300] | when (i % 5 == "
+      "4) b -> "
+      "Q[i / 2]). R = T[0], T[i:0..149] = (when (i % 4 != 3) a -> T[(i + 1) % 150] | when (i % 2 == 1) b -> T[(i + 3) "
+      "% 150])."
+      " ||S = (P || R).";
+  compile_fsp(fsp);
+  EXPECT_EQ(states(), naive_search(network_of(fsp)).states);
+}
+
 TEST_F(Promela, ObservedActionsServeTheCycleSearch) {
   compile_fsp("P = (a[0..1] -> (b -> P | c -> P)).", "--observe a --observe b",
               "ltl always { []<> did_a }\nltl starves { []<> did_b }\n");
