@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -9,12 +10,31 @@
 #include "lts/fsp/compiler.hpp"
 #include "lts/fsp/families.hpp"
 #include "lts/fsp/limits.hpp"
-#include "lts/fsp/parser.hpp"
 #include "lts/reduce/determinise.hpp"
 #include "lts/search/compose.hpp"
 
 namespace proviso::lts {
 namespace {
+
+bool names_any(const Declaration& declaration, const std::function<bool(ActionId)>& is_wanted) {
+  const auto* progress = std::get_if<ProgressProperty>(&declaration.claim);
+  if (progress == nullptr) return std::ranges::any_of(std::get<Assertion>(declaration.claim).alphabet, is_wanted);
+  return std::ranges::any_of(unite(progress->actions, progress->condition.value_or(Alphabet())), is_wanted);
+}
+
+/// As make_nestable(), but what the target hides keeps an identity even under a priority. Returns the fresh actions.
+fsp::DeclarationCompiler::Renaming nest_keeping_hidden_actions(Network& network, Budget& budget) {
+  Alphabet hidden = std::exchange(network.hidden, {});
+  make_nestable(network, budget);
+  network.hidden = std::move(hidden);
+  const Actions& actions = *network.actions;
+  const auto first_fresh = static_cast<ActionId>(actions.size());
+  network.close_hiding();
+  fsp::DeclarationCompiler::Renaming renaming;
+  for (ActionId fresh = first_fresh; fresh < actions.size(); ++fresh)
+    renaming[actions.find(actions.label(fresh)).value()] = fresh;
+  return renaming;
+}
 
 class Loader {
  public:
@@ -81,63 +101,68 @@ class Loader {
   }
 
   Network read_fsp_file(const std::shared_ptr<const Source>& file, const std::string& target) {
-    const bool is_parsed = options_.parsed && options_.parsed->source == file;
-    const auto parsed = is_parsed ? options_.parsed : std::make_shared<const fsp::Specification>(fsp::parse(file));
-    const fsp::Specification& specification = *parsed;
+    const bool is_parsed = options_.parsed && options_.parsed->syntax().source == file;
+    const auto parsed = is_parsed ? options_.parsed : std::make_shared<fsp::ParsedFile>(file);
+    const fsp::Specification& specification = parsed->syntax();
     guarded::Lowering lowering = options_.lowering;
     if (!specification.progress.empty() || !specification.assertions.empty()) {  // Only enumeration decides these.
       lowering.threshold = std::max<double>(lowering.threshold, fsp::max_enumerated);
     }
-    fsp::Compiler compiler(specification, options_.constants, model_.network.actions, budget_, std::move(lowering));
-    for (const fsp::ValueDefinition& value : specification.values) {
-      if (!value.set) constants_.emplace_back(value.name.text);
-    }
-    std::vector<std::string> names = compiler.targets();
-    names.emplace_back(fsp::Compiler::all_processes);
-    if (!target.empty()) targets_.insert(targets_.end(), names.begin(), names.end());
-    const bool has_target = std::ranges::find(names, target) != names.end();
+    fsp::Compiler compiler(*parsed, options_.constants, model_.network.actions, budget_, std::move(lowering));
+    fsp_files_.push_back(parsed);
+    const bool has_target = parsed->has_target(target);
+    is_target_found_ |= has_target;
     const bool must_have_it = !target.empty() && options_.files.size() == 1;
-    Network network = compiler.compile(has_target || must_have_it ? target : compiler.default_target());
+    Network network = compiler.compile(has_target || must_have_it ? target : parsed->default_target());
     add_warnings(compiler.warnings());
-    for (Declaration& declaration : compiler.declarations()) {
-      if (options_.files.size() + options_.properties.size() > 1) refuse_hidden_actions(declaration, network);
-      model_.declarations.push_back(std::move(declaration));
+    std::vector<Declaration> declarations = compiler.declarations();
+    // Beside other files the target is a nested composite, and only its own declarations may see what it hides.
+    const auto names_hidden = [&](const Declaration& declaration) {
+      return names_any(declaration, [&](ActionId action) { return contains(network.hidden, action); });
+    };
+    if (options_.files.size() + options_.properties.size() > 1 && std::ranges::any_of(declarations, names_hidden)) {
+      declarations = compiler.declarations(nest_keeping_hidden_actions(network, budget_));
     }
+    std::ranges::move(declarations, std::back_inserter(model_.declarations));
     return network;
   }
 
-  /// Beside other files a target is a nested composite, and its declarations would take what it hides for free actions.
-  static void refuse_hidden_actions(Declaration& declaration, const Network& network) {
-    const auto* progress = std::get_if<ProgressProperty>(&declaration.claim);
-    const Alphabet named = progress == nullptr ? std::get<Assertion>(declaration.claim).alphabet
-                                               : unite(progress->actions, progress->condition.value_or(Alphabet()));
-    const Alphabet hidden = intersect(named, network.hidden);
-    if (hidden.empty()) return;
-    declaration.errors.push_back(
-        Diagnostic::at(*declaration.origin.source, declaration.origin.offset,
-                       fmt::format("{} speaks of '{}', which {} hides from the other files; check it without them, or "
-                                   "leave it out with --only",
-                                   declaration.name, network.actions->name(hidden.front()), network.name)));
-  }
-
   Network read_property(const std::shared_ptr<const Source>& file) {
+    const std::size_t first_declaration = model_.declarations.size();
     Network network = read(file, {});
     const auto i = network.actions->find("i");
     property_has_i_ |= i && contains(network.all_actions(), *i);
     if (!network.priority && std::ranges::all_of(network.components, &Component::is_property)) return network;
+    for (Declaration& declaration : std::span(model_.declarations).subspan(first_declaration)) {
+      if (!names_any(declaration, [&](ActionId action) { return network.actions->is_hidden(action); })) continue;
+      declaration.errors.push_back(Diagnostic::at(*file, declaration.origin.offset,
+                                                  fmt::format("{} speaks of an action that {} hides, but a property "
+                                                              "has only its visible traces; leave it out with --only",
+                                                              declaration.name, network.name)));
+    }
     const Lts allowed = determinise(compose(network, budget_), budget_);
     return {network.name, network.actions, {{network.name, share(complete_with_error(allowed)), true, {file, 0}}}};
   }
 
   void refuse_unused_options() const {
-    if (!options_.target.empty() && std::ranges::find(targets_, options_.target) == targets_.end()) {
+    std::vector<std::string> known;
+    if (!options_.target.empty() && !is_target_found_) {
+      for (const auto& file : fsp_files_) std::ranges::move(file->targets(), std::back_inserter(known));
       throw InputError(
-          fmt::format("no file defines the target '{}'{}", options_.target, did_you_mean(options_.target, targets_)));
+          fmt::format("no file defines the target '{}'{}", options_.target, did_you_mean(options_.target, known)));
     }
-    for (const auto& [name, value] : options_.constants) {
-      if (std::ranges::find(constants_, name) != constants_.end()) continue;
+    const auto constants_of = [&](const auto& file) -> const auto& {
+      return file->globals(options_.constants, budget_)->constants;
+    };
+    for (const auto& given : options_.constants) {
+      const std::string& name = given.first;
+      if (std::ranges::any_of(fsp_files_, [&](const auto& file) { return constants_of(file).contains(name); }))
+        continue;
+      for (const auto& file : fsp_files_) {
+        for (const auto& constant : constants_of(file)) known.emplace_back(constant.first);
+      }
       throw InputError(
-          fmt::format("-D {}={}: no file has a const '{}'{}", name, value, name, did_you_mean(name, constants_)));
+          fmt::format("-D {}={}: no file has a const '{}'{}", name, given.second, name, did_you_mean(name, known)));
     }
   }
 
@@ -168,7 +193,8 @@ class Loader {
   const LoadOptions& options_;
   Budget& budget_;
   Model model_;
-  std::vector<std::string> targets_, constants_;
+  std::vector<std::shared_ptr<fsp::ParsedFile>> fsp_files_;
+  bool is_target_found_ = false;
   std::optional<Diagnostic> unsettled_i_;
   bool property_has_i_ = false;
 };

@@ -3,12 +3,16 @@
 #include <vector>
 
 #include "lts/base/budget.hpp"
-#include "lts/fsp/evaluator.hpp"
+#include "lts/fsp/overrides.hpp"
 #include "lts/guarded/lowering.hpp"
 #include "lts/liveness/declaration.hpp"
 #include "lts/network.hpp"
 
 namespace proviso::lts {
+
+namespace fsp {
+class ParsedFile;
+}
 
 /// What the label `i` of an .aut file means.
 enum class LabelI { Unsettled, Silent, Visible };
@@ -26,8 +30,8 @@ struct LoadOptions {
   bool visibility_matters = false;
   /// Without a solver in it every process is enumerated. With one, the caller must be ready for guarded components.
   guarded::Lowering lowering;
-  /// The syntax of one of the files, if that is known already.
-  std::shared_ptr<const fsp::Specification> parsed;
+  /// One of the files, if it is parsed already. Loads that share it must not run at the same time.
+  std::shared_ptr<fsp::ParsedFile> parsed;
 };
 
 struct Model {

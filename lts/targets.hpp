@@ -12,7 +12,7 @@ struct Target {
   Origin origin;
   bool is_default = false;
   /// Shared by the targets of a file, so that it is parsed once for all of them.
-  std::shared_ptr<const fsp::Specification> parsed;
+  std::shared_ptr<fsp::ParsedFile> parsed;
 };
 
 /// Processes, then composites. Nothing is compiled. Throws InputError for bad syntax, or if there are none.

@@ -56,7 +56,7 @@ class Compiler::Descent {
  public:
   Descent(Compiler& compiler, std::uint32_t offset) : compiler_(compiler) {
     if (compiler.depth_ == max_instance_depth) {
-      throw Runaway(Diagnostic::at(*compiler.file_.source, offset,
+      throw Runaway(Diagnostic::at(*compiler.source_, offset,
                                    fmt::format("this recursion does not end within {} levels", max_instance_depth)));
     }
     ++compiler.depth_;
@@ -69,28 +69,17 @@ class Compiler::Descent {
   Compiler& compiler_;
 };
 
-Compiler::Compiler(const Specification& file, const Overrides& overrides, std::shared_ptr<Actions> actions,
-                   Budget& budget, guarded::Lowering lowering)
+Compiler::Compiler(ParsedFile& file, const Overrides& overrides, std::shared_ptr<Actions> actions, Budget& budget,
+                   guarded::Lowering lowering)
     : file_(file),
+      source_(file.syntax().source),
       actions_(std::move(actions)),
       budget_(budget),
       lowering_(std::move(lowering)),
-      evaluator_(file, overrides, budget) {
-  for (const ProcessDefinition& definition : file.processes) processes_[definition.name.text] = &definition;
-  for (const CompositeDefinition& definition : file.composites) composites_[definition.name.text] = &definition;
-}
+      evaluator_(*source_, file.globals(overrides, budget), budget) {}
 
-std::vector<std::string> Compiler::targets() const {
-  std::vector<std::string> names;
-  names.reserve(file_.processes.size() + file_.composites.size());
-  for (const Definition& definition : file_.processes) names.emplace_back(definition.name.text);
-  for (const Definition& definition : file_.composites) names.emplace_back(definition.name.text);
-  return names;
-}
-
-std::string Compiler::default_target() const {
-  if (!file_.composites.empty()) return std::string(file_.composites.back().name.text);
-  return std::string(file_.processes.size() == 1 ? file_.processes.front().name.text : all_processes);
+std::vector<Declaration> Compiler::declarations(DeclarationCompiler::Renaming renaming) {
+  return DeclarationCompiler(file_, evaluator_, *actions_, budget_, std::move(renaming)).declarations();
 }
 
 Network Compiler::compile(std::string_view target) {
@@ -98,21 +87,22 @@ Network Compiler::compile(std::string_view target) {
   instances_ = 0;
   Network network{std::string(target), actions_};
   try {
-    if (const auto found = composites_.find(target); found != composites_.end()) {
-      network = composite(*found->second, {});
-    } else if (processes_.contains(target) || target == all_processes) {
+    if (const CompositeDefinition* definition = file_.composite(target)) {
+      network = composite(*definition, {});
+    } else if (file_.has_target(target)) {
+      const ProcessDefinition* only = file_.process(target);
       CompositeBody all;
-      for (const Definition& definition : file_.processes) {
-        if (definition.name.text != target && processes_.contains(target)) continue;
-        all.parts.push_back({.kind = CompositeBody::Kind::Call, .call = {definition.name}});
+      for (const Definition& each : only != nullptr ? std::span(only, 1) : std::span(file_.syntax().processes)) {
+        all.parts.push_back({.kind = CompositeBody::Kind::Call, .call = {each.name}});
       }
-      if (all.parts.empty()) throw InputError(*file_.source, 0, "the file defines no process");
+      if (all.parts.empty()) throw InputError(*source_, 0, "the file defines no process");
       Operands operands;
       add_operands(all, nullptr, operands);
       for (Network& operand : operands) network.append(std::move(operand));
     } else {
-      throw InputError(fmt::format("there is no process or composite '{}'{}", target, did_you_mean(target, targets())),
-                       file_.source->name);
+      throw InputError(
+          fmt::format("there is no process or composite '{}'{}", target, did_you_mean(target, file_.targets())),
+          source_->name);
     }
   } catch (const Runaway& runaway) {
     if (std::ranges::find(errors_, runaway.diagnostic) == errors_.end()) errors_.push_back(runaway.diagnostic);
@@ -123,7 +113,7 @@ Network Compiler::compile(std::string_view target) {
 
 void Compiler::warn(std::uint32_t offset, const std::function<std::string()>& message) {
   if (warned_.size() < max_errors && warned_.insert(offset).second) {
-    warnings_.push_back(Diagnostic::at(*file_.source, offset, message()));
+    warnings_.push_back(Diagnostic::at(*source_, offset, message()));
   }
 }
 
@@ -133,7 +123,7 @@ Network Compiler::called(const Call& call, Environment environment) {
   const Descent descent(*this, call.name.offset);
   const std::string_view name = call.name.text;
   if (++instances_ > max_components) {
-    throw Runaway(Diagnostic::at(*file_.source, call.name.offset,
+    throw Runaway(Diagnostic::at(*source_, call.name.offset,
                                  fmt::format("the target has more than the limit of {} components", max_components)));
   }
   std::vector<Value> arguments;
@@ -144,33 +134,29 @@ Network Compiler::called(const Call& call, Environment environment) {
     evaluator_.fail(call.name.offset, fmt::format("{} has {} parameter(s), but {} given; give all or none", name,
                                                   definition.parameters.size(), arguments.size()));
   };
-  if (const auto found = processes_.find(name); found != processes_.end()) {
-    check_arity(*found->second);
-    return single(process(*found->second, arguments));
+  if (const ProcessDefinition* definition = file_.process(name)) {
+    check_arity(*definition);
+    return single(process(*definition, arguments));
   }
-  if (const auto found = composites_.find(name); found != composites_.end()) {
-    check_arity(*found->second);
-    Network network = composite(*found->second, arguments);
+  if (const CompositeDefinition* definition = file_.composite(name)) {
+    check_arity(*definition);
+    Network network = composite(*definition, arguments);
     if (!errors_.empty()) return network;
     for (Component& component : network.components) {
       if (component.within.empty() || component.within.back() != name) component.within.emplace_back(name);
     }
-    if (found->second->hiding && !network.priority) network.close_hiding();
+    if (definition->hiding && !network.priority) network.close_hiding();
     make_nestable(network, budget_);
     return network;
   }
-  for (const AssertionDefinition& assertion : file_.assertions) {
-    if (assertion.is_constraint && assertion.name.text == name) {
-      const Definition head{assertion.name, assertion.parameters};
-      check_arity(head);
-      return single({name_of_instance(head, arguments),
-                     share(declarations_.constraint(assertion, arguments)),
-                     false,
-                     {file_.source, assertion.name.offset}});
-    }
+  if (const AssertionDefinition* assertion = file_.assertion(name); assertion != nullptr && assertion->is_constraint) {
+    const Definition head{assertion->name, assertion->parameters};
+    check_arity(head);
+    const SharedLts lts = share(constraints_.constraint(*assertion, arguments));
+    return single({name_of_instance(head, arguments), lts, false, {source_, assertion->name.offset}});
   }
   evaluator_.fail(call.name.offset,
-                  fmt::format("there is no process or composite '{}'{}", name, did_you_mean(name, targets())));
+                  fmt::format("there is no process or composite '{}'{}", name, did_you_mean(name, file_.targets())));
 }
 
 Component Compiler::process(const ProcessDefinition& definition, std::span<const Value> arguments) {
@@ -182,12 +168,13 @@ Component Compiler::process(const ProcessDefinition& definition, std::span<const
   const auto sequence_part = [&](const Call& call, Environment environment) {
     const Descent deeper(*this, call.name.offset);
     const Network part = called(call, environment);
-    if (!errors_.empty() && !processes_.contains(call.name.text)) throw InputError(std::vector<Diagnostic>());
+    const bool is_process = file_.process(call.name.text) != nullptr;
+    if (!errors_.empty() && !is_process) throw InputError(std::vector<Diagnostic>());
     guarded::require_finite(part, "be part of a sequence");
-    return processes_.contains(call.name.text) ? part.components.front().lts : share(compose(part, budget_));
+    return is_process ? part.components.front().lts : share(compose(part, budget_));
   };
   const ProcessContext context{evaluator_, *actions_, sequence_part, std::bind_front(&Compiler::warn, this)};
-  Component component{name, nullptr, definition.property, {file_.source, definition.name.offset}};
+  Component component{name, nullptr, definition.property, {source_, definition.name.offset}};
   if (lower_if_large(definition, parameters, context, lowering_, component)) {
     return finished_[{&definition, name}] = component;
   }
@@ -248,7 +235,7 @@ Network Compiler::composite(const CompositeDefinition& definition, std::span<con
   }
   if (definition.property) lts = complete_with_error(lts);
   return single(finished_[{&definition, network.name}] = {
-                    network.name, share(std::move(lts)), definition.property, {file_.source, definition.name.offset}});
+                    network.name, share(std::move(lts)), definition.property, {source_, definition.name.offset}});
 }
 
 void Compiler::add_operands(const CompositeBody& body, Environment environment, Operands& operands) {

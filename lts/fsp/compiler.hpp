@@ -2,10 +2,8 @@
 #include <map>
 #include <set>
 
-#include <boost/unordered/unordered_flat_map.hpp>
-
 #include "lts/fsp/declarations.hpp"
-#include "lts/fsp/evaluator.hpp"
+#include "lts/fsp/parsed_file.hpp"
 #include "lts/guarded/lowering.hpp"
 #include "lts/network.hpp"
 
@@ -15,23 +13,15 @@ namespace proviso::lts::fsp {
 /// Composites are flattened wherever that keeps their meaning, and composed where it does not.
 class Compiler {
  public:
-  /// The name of the target that runs all processes of a file without composites in parallel.
-  static constexpr std::string_view all_processes = "DEFAULT";
-
-  Compiler(const Specification& file, const Overrides& overrides, std::shared_ptr<Actions> actions, Budget& budget,
+  Compiler(ParsedFile& file, const Overrides& overrides, std::shared_ptr<Actions> actions, Budget& budget,
            guarded::Lowering lowering = {});
-
-  /// Processes, then composites, in the order of the file.
-  [[nodiscard]] std::vector<std::string> targets() const;
-  /// The last composite, or else the only process, or else all_processes.
-  [[nodiscard]] std::string default_target() const;
 
   /// Throws InputError, with a diagnostic for each definition that is at fault.
   [[nodiscard]] Network compile(std::string_view target);
 
-  [[nodiscard]] std::vector<Declaration> declarations() { return declarations_.declarations(); }
+  /// See DeclarationCompiler for `renaming`.
+  [[nodiscard]] std::vector<Declaration> declarations(DeclarationCompiler::Renaming renaming = {});
   [[nodiscard]] const std::vector<Diagnostic>& warnings() const { return warnings_; }
-  [[nodiscard]] Evaluator& evaluator() { return evaluator_; }
 
  private:
   /// A process, or the whole of a named composite, as one operand of a composition.
@@ -48,14 +38,13 @@ class Compiler {
   void relabel(const CompositeBody& body, Environment environment, std::span<Network> operands);
   void warn(std::uint32_t offset, const std::function<std::string()>& message);
 
-  const Specification& file_;
+  const ParsedFile& file_;
+  std::shared_ptr<const Source> source_;
   std::shared_ptr<Actions> actions_;
   Budget& budget_;
   guarded::Lowering lowering_;
   Evaluator evaluator_;
-  DeclarationCompiler declarations_{file_, evaluator_, *actions_, budget_};
-  boost::unordered_flat_map<std::string_view, const ProcessDefinition*> processes_;
-  boost::unordered_flat_map<std::string_view, const CompositeDefinition*> composites_;
+  DeclarationCompiler constraints_{file_, evaluator_, *actions_, budget_};
   /// Instances that are one component, by definition and instance name.
   std::map<std::pair<const Definition*, std::string>, Component> finished_;
   std::vector<Diagnostic> errors_, warnings_;

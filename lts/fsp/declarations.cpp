@@ -16,20 +16,24 @@ std::string indexed_name(const Name& name, std::span<const Value> indices) {
 
 }  // namespace
 
-DeclarationCompiler::DeclarationCompiler(const Specification& file, Evaluator& evaluator, Actions& actions,
-                                         Budget& budget)
-    : file_(file), evaluator_(evaluator), actions_(actions), budget_(budget) {}
+DeclarationCompiler::DeclarationCompiler(const ParsedFile& file, Evaluator& evaluator, Actions& actions, Budget& budget,
+                                         Renaming renaming)
+    : file_(file), evaluator_(evaluator), actions_(actions), budget_(budget), renaming_(std::move(renaming)) {}
 
 Alphabet DeclarationCompiler::actions_in(const Label& label, Environment environment) {
   std::vector<ActionId> actions;
-  for (const std::string& text : evaluator_.texts(label, environment)) actions.push_back(actions_.intern(text));
+  for (const std::string& text : evaluator_.texts(label, environment)) {
+    const ActionId written = actions_.intern(text);
+    const auto renamed = renaming_.find(written);
+    actions.push_back(renamed == renaming_.end() ? written : renamed->second);
+  }
   return make_alphabet(std::move(actions));
 }
 
 const DeclarationCompiler::Instances& DeclarationCompiler::fluents() {
   if (fluents_) return *fluents_;
   Instances all;
-  for (const FluentDefinition& definition : file_.fluents) {
+  for (const FluentDefinition& definition : syntax_.fluents) {
     Bindings bindings;
     evaluator_.expand(definition.indices, nullptr, bindings, [&](std::span<const Value> indices, Environment inner) {
       const std::string name = indexed_name(definition.name, indices);
@@ -37,7 +41,7 @@ const DeclarationCompiler::Instances& DeclarationCompiler::fluents() {
                           definition.initially && evaluator_.number(*definition.initially, inner) != 0};
       if (const Alphabet both = intersect(fluent.initiating, fluent.terminating); !both.empty()) {
         evaluator_.fail(definition.name.offset, fmt::format("the action '{}' both starts and ends the fluent {}",
-                                                            actions_.name(both.front()), name));
+                                                            actions_.label(both.front()), name));
       }
       if (!all.emplace(name, fluent).second) {
         evaluator_.fail(definition.name.offset, fmt::format("the fluent {} is already defined", name));
@@ -52,23 +56,23 @@ void DeclarationCompiler::add_progress(const ProgressDefinition& definition, std
   evaluator_.expand(definition.indices, nullptr, bindings, [&](std::span<const Value> indices, Environment inner) {
     ProgressProperty property{actions_in(definition.actions, inner)};
     if (definition.condition) property.condition = actions_in(*definition.condition, inner);
-    all.push_back({indexed_name(definition.name, indices), {file_.source, definition.name.offset}, property});
+    all.push_back({indexed_name(definition.name, indices), {syntax_.source, definition.name.offset}, property});
   });
 }
 
 std::vector<Declaration> DeclarationCompiler::declarations() {
   std::ignore = fluents();
   std::vector<Declaration> all;
-  for (const ProgressDefinition& definition : file_.progress) {
+  for (const ProgressDefinition& definition : syntax_.progress) {
     try {
       add_progress(definition, all);
     } catch (const InputError& error) {
       all.push_back({std::string(definition.name.text), {}, ProgressProperty(), error.diagnostics()});
     }
   }
-  for (const AssertionDefinition& definition : file_.assertions) {
+  for (const AssertionDefinition& definition : syntax_.assertions) {
     if (definition.is_constraint) continue;
-    all.push_back({std::string(definition.name.text), {file_.source, definition.name.offset}, Assertion()});
+    all.push_back({std::string(definition.name.text), {syntax_.source, definition.name.offset}, Assertion()});
     try {
       all.back().claim = assertion(definition, {});
     } catch (const InputError& error) {
@@ -188,14 +192,13 @@ FormulaId DeclarationCompiler::fluent_use(const Formula& syntax, Environment env
 
 FormulaId DeclarationCompiler::named(const Formula& syntax, Environment environment) {
   const std::string_view name = syntax.name.text;
-  const auto has_name = [&](const auto& definition) { return definition.name.text == name; };
-  if (std::ranges::any_of(file_.fluents, has_name)) return fluent_use(syntax, environment);
-  const auto definition = std::ranges::find_if(file_.assertions, has_name);
-  if (definition == file_.assertions.end()) {
+  if (file_.has_fluent(name)) return fluent_use(syntax, environment);
+  const AssertionDefinition* definition = file_.assertion(name);
+  if (definition == nullptr) {
     std::vector<std::string> known;
-    known.reserve(file_.fluents.size() + file_.assertions.size());
-    for (const FluentDefinition& fluent : file_.fluents) known.emplace_back(fluent.name.text);
-    for (const AssertionDefinition& other : file_.assertions) known.emplace_back(other.name.text);
+    known.reserve(syntax_.fluents.size() + syntax_.assertions.size());
+    for (const FluentDefinition& fluent : syntax_.fluents) known.emplace_back(fluent.name.text);
+    for (const AssertionDefinition& other : syntax_.assertions) known.emplace_back(other.name.text);
     evaluator_.fail(syntax.name.offset,
                     fmt::format("there is no fluent or assertion '{}'{}", name, did_you_mean(name, known)));
   }
@@ -204,7 +207,7 @@ FormulaId DeclarationCompiler::named(const Formula& syntax, Environment environm
     evaluator_.fail(syntax.name.offset, fmt::format("the assertion {} has {} parameter(s); give all in '()', or none",
                                                     name, definition->parameters.size()));
   }
-  if (std::ranges::find(open_, &*definition) != open_.end()) {
+  if (std::ranges::find(open_, definition) != open_.end()) {
     evaluator_.fail(syntax.name.offset, fmt::format("the assertion {} is defined in terms of itself", name));
   }
   std::vector<Value> arguments;
@@ -213,7 +216,7 @@ FormulaId DeclarationCompiler::named(const Formula& syntax, Environment environm
   const std::string instance = fmt::format("{}({})", name, Evaluator::join(arguments, ","));
   if (const auto found = finished_.find(instance); found != finished_.end()) return found->second;
   Bindings bindings;
-  open_.push_back(&*definition);
+  open_.push_back(definition);
   const FormulaId result = formula(definition->formula, evaluator_.bind(definition->parameters, arguments, bindings));
   open_.pop_back();
   return finished_[instance] = result;

@@ -2,7 +2,7 @@
 #include <map>
 #include <optional>
 
-#include "lts/fsp/evaluator.hpp"
+#include "lts/fsp/parsed_file.hpp"
 #include "lts/liveness/declaration.hpp"
 
 namespace proviso::lts::fsp {
@@ -10,7 +10,11 @@ namespace proviso::lts::fsp {
 /// Gives the `progress`, `fluent`, `assert` and `constraint` definitions of one file their meaning.
 class DeclarationCompiler {
  public:
-  DeclarationCompiler(const Specification& file, Evaluator& evaluator, Actions& actions, Budget& budget);
+  /// The actions that stand in for those that the file names.
+  using Renaming = boost::unordered_flat_map<ActionId, ActionId>;
+
+  DeclarationCompiler(const ParsedFile& file, Evaluator& evaluator, Actions& actions, Budget& budget,
+                      Renaming renaming = {});
 
   /// Every instance of every progress property, then every assertion, with default parameters.
   [[nodiscard]] std::vector<Declaration> declarations();
@@ -30,10 +34,12 @@ class DeclarationCompiler {
   [[nodiscard]] FormulaId named(const Formula& syntax, Environment environment);
   [[nodiscard]] FormulaId fluent_use(const Formula& syntax, Environment environment);
 
-  const Specification& file_;
+  const ParsedFile& file_;
+  const Specification& syntax_ = file_.syntax();
   Evaluator& evaluator_;
   Actions& actions_;
   Budget& budget_;
+  Renaming renaming_;
   std::shared_ptr<Formulas> formulas_ = std::make_shared<Formulas>();
   /// By name and indices, as in "F.1.2".
   std::optional<Instances> fluents_;

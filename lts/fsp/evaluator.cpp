@@ -1,5 +1,6 @@
 #include "lts/fsp/evaluator.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include <boost/algorithm/string/replace.hpp>
@@ -66,23 +67,38 @@ const Binding* find_binding(Environment environment, std::string_view name) {
   return environment;
 }
 
+/// An enumeration that gets this far is counted to its end, so that one which is too long is refused at once.
+constexpr std::size_t long_enumeration = 1 << 16;
+
+bool is_single(const LabelPart& part) {
+  return part.kind == LabelPart::Kind::Word || part.kind == LabelPart::Kind::Index;
+}
+
 using ValueSet = boost::unordered_flat_set<std::pair<std::int32_t, const std::string*>>;
 
 }  // namespace
 
-Evaluator::Evaluator(const Specification& file, const Overrides& overrides, Budget& budget)
-    : file_(file), budget_(budget) {
-  for (const ValueDefinition& definition : file.values) {
+struct Evaluator::Expansion {
+  const Label& label;
+  Environment outer;
+  Bindings& bindings;
+  const Visit& visit;
+  std::vector<Value> chosen;
+  std::size_t visits = 0;
+};
+
+void Evaluator::define(std::span<const ValueDefinition> definitions, const Overrides& overrides) {
+  for (const ValueDefinition& definition : definitions) {
     const std::string_view name = definition.name.text;
     if (definition.set) {
-      sets_[name] = members(definition.set->front(), nullptr);
+      globals_->sets[name] = members(definition.set->front(), nullptr);
     } else if (const auto given = overrides.find(name); given == overrides.end()) {
       const Value defined = value(definition.value, nullptr);
-      constants_[name] = defined;
+      globals_->constants[name] = defined;
     } else {
       const std::string_view text = given->second;
-      constants_[name] = from_text(text.starts_with('\'') ? text.substr(1) : text);
-      const std::string* label = constants_[name].label;
+      globals_->constants[name] = from_text(text.starts_with('\'') ? text.substr(1) : text);
+      const std::string* label = globals_->constants[name].label;
       if (label != nullptr && (!is_plain_word(*label) ||
                                (!text.starts_with('\'') && definition.value.kind != Expression::Kind::LabelLiteral))) {
         throw InputError(fmt::format("-D {}={}: the value must be a decimal 32-bit integer, or a 'label", name, text));
@@ -92,15 +108,15 @@ Evaluator::Evaluator(const Specification& file, const Overrides& overrides, Budg
 }
 
 void Evaluator::fail(std::uint32_t offset, std::string message) const {
-  throw InputError(*file_.source, offset, std::move(message));
+  throw InputError(source_, offset, std::move(message));
 }
 
 Value Evaluator::from_text(std::string_view text) {
   Value result;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), result.number);
   if (error == std::errc() && end == text.data() + text.size() && result.text() == text) return result;
-  auto known = labels_.find(text);
-  if (known == labels_.end()) known = labels_.emplace(text).first;
+  auto known = globals_->labels.find(text);
+  if (known == globals_->labels.end()) known = globals_->labels.emplace(text).first;
   return {0, &*known};
 }
 
@@ -112,10 +128,11 @@ Value Evaluator::word(const Name& name) {
 Value Evaluator::look_up(const Expression& expression, Environment environment) const {
   const std::string_view name = expression.name.text;
   if (const Binding* binding = find_binding(environment, name)) return binding->value;
-  if (const auto constant = constants_.find(name); constant != constants_.end()) return constant->second;
+  if (const auto constant = globals_->constants.find(name); constant != globals_->constants.end())
+    return constant->second;
   std::vector<std::string> known;
   for (; environment != nullptr; environment = environment->outer) known.emplace_back(environment->name);
-  for (const auto& constant : constants_) known.emplace_back(constant.first);
+  for (const auto& constant : globals_->constants) known.emplace_back(constant.first);
   const bool is_variable = expression.kind == Expression::Kind::Variable;
   fail(expression.name.offset,
        fmt::format("no {} '{}' is defined here{}", is_variable ? "variable" : "constant or parameter", name,
@@ -175,12 +192,14 @@ std::pair<std::int32_t, std::int32_t> Evaluator::bounds(const LabelPart& range, 
 }
 
 std::vector<Value> Evaluator::members(const LabelPart& set, Environment environment) {
-  if (set.kind == LabelPart::Kind::NamedSet) return sets_.at(set.name.text);
+  if (set.kind == LabelPart::Kind::NamedSet) return globals_->sets.at(set.name.text);
   std::vector<Value> result;
   ValueSet seen;
   Bindings bindings;
+  std::size_t visits = 0;
   const auto collect = [&](const Label& label) {
     expand(label, environment, bindings, [&](std::span<const Value> values, Environment) {
+      if (++visits == long_enumeration) refuse_if_too_many({&set, 1}, environment);
       const Value member = values.size() == 1 ? values.front() : from_text(join(values));
       if (seen.emplace(member.number, member.label).second) result.push_back(member);
     });
@@ -195,11 +214,53 @@ std::vector<Value> Evaluator::members(const LabelPart& set, Environment environm
   return result;
 }
 
-void Evaluator::expand_from(std::span<const LabelPart> parts, std::vector<Value>& chosen, Environment environment,
-                            Bindings& bindings, const Visit& visit) {
+double Evaluator::choices(const LabelPart& part, Environment environment) {
+  if (is_single(part)) return 1;
+  if (part.kind == LabelPart::Kind::NamedSet) return static_cast<double>(globals_->sets.at(part.name.text).size());
+  if (part.kind == LabelPart::Kind::Difference) return static_cast<double>(members(part, environment).size());
+  if (part.kind == LabelPart::Kind::Range) {
+    const auto [low, high] = bounds(part, environment);
+    return static_cast<double>(high) - low + 1;
+  }
+  double sum = 0;
+  for (const Label& member : part.members) sum += choices(member, environment);
+  return sum;
+}
+
+double Evaluator::choices(std::span<const LabelPart> parts, Environment environment) {
+  if (parts.empty()) return 1;
+  budget_.charge(1);
+  const LabelPart& part = parts.front();
+  const std::span<const LabelPart> rest = parts.subspan(1);
+  const double own = choices(part, environment);
+  if (own == 0 || own > max_enumerated || std::ranges::all_of(rest, is_single)) return own;
+  if (!part.variable) return own * choices(rest, environment);
+  double sum = 0;
+  const auto add = [&](Value choice) {
+    const Binding inner{part.variable->text, choice, environment};
+    if (sum <= max_enumerated) sum += choices(rest, &inner);
+  };
+  if (part.kind == LabelPart::Kind::Range) {
+    const auto [low, high] = bounds(part, environment);
+    for (std::int64_t choice = low; choice <= high; ++choice) add({static_cast<std::int32_t>(choice)});
+  } else {
+    std::ranges::for_each(members(part, environment), add);
+  }
+  return sum;
+}
+
+void Evaluator::refuse_if_too_many(std::span<const LabelPart> parts, Environment environment) {
+  if (choices(parts, environment) <= max_enumerated) return;
+  fail(parts.front().name.offset,
+       fmt::format("this has more than the {} values that can be enumerated", max_enumerated));
+}
+
+void Evaluator::expand_from(std::span<const LabelPart> parts, Environment environment, Expansion& expansion) {
+  std::vector<Value>& chosen = expansion.chosen;
   if (parts.empty()) {
     budget_.charge(8);
-    return visit(chosen, environment);
+    if (++expansion.visits == long_enumeration) refuse_if_too_many(expansion.label, expansion.outer);
+    return expansion.visit(chosen, environment);
   }
   const LabelPart& part = parts.front();
   if (part.variable && find_binding(environment, part.variable->text) != nullptr) {
@@ -207,9 +268,10 @@ void Evaluator::expand_from(std::span<const LabelPart> parts, std::vector<Value>
   }
   const auto choose = [&](Value choice) {
     chosen.push_back(choice);
-    const Environment inner =
-        part.variable ? &bindings.emplace_back(Binding{part.variable->text, choice, environment}) : environment;
-    expand_from(parts.subspan(1), chosen, inner, bindings, visit);
+    const Environment inner = part.variable
+                                  ? &expansion.bindings.emplace_back(Binding{part.variable->text, choice, environment})
+                                  : environment;
+    expand_from(parts.subspan(1), inner, expansion);
     chosen.pop_back();
   };
   if (part.kind == LabelPart::Kind::Word) return choose(word(part.name));
@@ -227,9 +289,9 @@ void Evaluator::expand_from(std::span<const LabelPart> parts, std::vector<Value>
 }
 
 void Evaluator::expand(const Label& label, Environment environment, Bindings& bindings, const Visit& visit) {
-  std::vector<Value> chosen;
-  chosen.reserve(label.size());
-  expand_from(label, chosen, environment, bindings, visit);
+  Expansion expansion{label, environment, bindings, visit};
+  expansion.chosen.reserve(label.size());
+  expand_from(label, environment, expansion);
 }
 
 std::vector<std::string> Evaluator::texts(const Label& label, Environment environment) {

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "lts/base/budget.hpp"
+#include "lts/fsp/overrides.hpp"
 #include "lts/fsp/syntax.hpp"
 
 namespace proviso::lts::fsp {
@@ -31,14 +32,21 @@ using Environment = const Binding*;
 /// Keeps bindings alive, for as long as their environments are in use.
 using Bindings = std::deque<Binding>;
 
-/// Replacements for constants, as given by `-D NAME=VALUE`.
-using Overrides = std::map<std::string, std::string, std::less<>>;
+/// The constants and sets of a file, and the labels that values point to.
+struct Globals {
+  std::map<std::string_view, Value> constants;
+  std::map<std::string_view, std::vector<Value>> sets;
+  std::set<std::string, std::less<>> labels;
+};
 
 /// Gives expressions their values and labels their expansions. Throws InputError with the place of the fault.
 class Evaluator {
  public:
-  /// Evaluates the constants and sets of the file, in order.
-  Evaluator(const Specification& file, const Overrides& overrides, Budget& budget);
+  Evaluator(const Source& source, std::shared_ptr<Globals> globals, Budget& budget)
+      : source_(source), globals_(std::move(globals)), budget_(budget) {}
+
+  /// Adds constants and sets to the globals, in order.
+  void define(std::span<const ValueDefinition> definitions, const Overrides& overrides);
 
   [[nodiscard]] Value value(const Expression& expression, Environment environment);
   [[nodiscard]] std::int32_t number(const Expression& expression, Environment environment);
@@ -61,19 +69,22 @@ class Evaluator {
   [[noreturn]] void fail(std::uint32_t offset, std::string message) const;
 
  private:
+  struct Expansion;
+
   [[nodiscard]] Value from_text(std::string_view text);
   [[nodiscard]] Value word(const Name& name);
   [[nodiscard]] Value look_up(const Expression& expression, Environment environment) const;
   [[nodiscard]] Value operation(const Expression& expression, Environment environment);
   [[nodiscard]] std::vector<Value> members(const LabelPart& set, Environment environment);
-  void expand_from(std::span<const LabelPart> parts, std::vector<Value>& chosen, Environment environment,
-                   Bindings& bindings, const Visit& visit);
+  void expand_from(std::span<const LabelPart> parts, Environment environment, Expansion& expansion);
+  /// The choices of a label, repeats included. It may stop once they are too many to enumerate.
+  [[nodiscard]] double choices(std::span<const LabelPart> parts, Environment environment);
+  [[nodiscard]] double choices(const LabelPart& part, Environment environment);
+  void refuse_if_too_many(std::span<const LabelPart> parts, Environment environment);
 
-  const Specification& file_;
+  const Source& source_;
+  std::shared_ptr<Globals> globals_;
   Budget& budget_;
-  std::map<std::string_view, Value> constants_;
-  std::map<std::string_view, std::vector<Value>> sets_;
-  std::set<std::string, std::less<>> labels_;
 };
 
 }  // namespace proviso::lts::fsp

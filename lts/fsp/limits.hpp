@@ -7,6 +7,8 @@ namespace proviso::lts::fsp {
 inline constexpr std::size_t max_errors = 20;
 /// Nesting of parentheses, conditionals and operators in one definition.
 inline constexpr std::size_t max_nesting = 1000;
+/// Tokens of other ranges within the bounds of a range, since each use of a range is a copy of its bounds.
+inline constexpr std::size_t max_pasted_tokens = 5000;
 /// Nesting of composites and sequences in one another, as recursion on a parameter gives.
 inline constexpr std::size_t max_instance_depth = 4000;
 /// Values in a range or set that is enumerated, and local processes or transitions of one primitive process.

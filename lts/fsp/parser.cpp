@@ -89,11 +89,18 @@ class Parser : TermParser {
 
   void range() {
     const Name name = declared("range");
-    ranges_[name.text].resize(2);  // Should the bounds not parse, its uses still do.
+    NamedRange& range = ranges_[name.text];
     expect("=");
+    const std::size_t start = position_;
+    pasted_tokens_ = 0;
     Expression low = simple_expression();
     expect("..");
-    ranges_[name.text] = {std::move(low), simple_expression()};
+    Expression high = simple_expression();
+    if (pasted_tokens_ > max_pasted_tokens) {
+      fail(name.offset,
+           fmt::format("the ranges within this one expand to more than the limit of {} tokens", max_pasted_tokens));
+    }
+    range = {{std::move(low), std::move(high)}, position_ - start + pasted_tokens_};
   }
 
   void progress() {

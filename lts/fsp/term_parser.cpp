@@ -191,7 +191,9 @@ LabelPart TermParser::index_part() {
   if (at_set()) {
     part = set_part();
   } else if (at(TokenKind::Upper) && ranges_.contains(peek().text)) {
-    part.bounds = ranges_[take().text];
+    const NamedRange& range = ranges_[take().text];
+    part.bounds = range.bounds;
+    pasted_tokens_ += range.tokens;
   } else {
     part.bounds.push_back(expression());
     if (accept("..")) {

@@ -53,12 +53,20 @@ class TermParser {
   /// Whether the next tokens are `|| NAME =` or `|| NAME(PARAMETER =`.
   [[nodiscard]] bool at_composite_definition() const;
 
+  struct NamedRange {
+    /// Should they not parse, the uses of the range still do.
+    std::vector<Expression> bounds = std::vector<Expression>(2);
+    std::size_t tokens = 0;
+  };
+
   const Source& source_;
   std::vector<Token> tokens_;
   std::size_t position_ = 0;
   /// The grammar depends on which names have been declared as ranges and sets.
-  std::map<std::string_view, std::vector<Expression>> ranges_;
+  std::map<std::string_view, NamedRange> ranges_;
   std::set<std::string_view> sets_;
+  /// The tokens that uses of named ranges have stood for.
+  std::size_t pasted_tokens_ = 0;
 
  private:
   Expression binary(int least_precedence);

@@ -167,12 +167,36 @@ TEST(Liveness, AFreeActionStarvesNothingUnderALowPriority) {
   EXPECT_EQ(verify_only(model, CheckKind::Assert).verdict(), Verdict::Violated);
 }
 
-TEST(Liveness, AnActionHiddenFromOtherFilesIsNotTakenForAFreeOne) {
+TEST(Liveness, DeclarationsSeeWhatTheirTargetHidesBesideOtherFiles) {
+  const std::string declarations =
+      "progress ONCE = {b} progress OFTEN = {a} fluent AFTER = <b, c> assert RECURS = []<>b assert NEVER = []!b "
+      "assert FIRST = (!a W b) assert STAYS = [](a -> AFTER) assert ENDS = <>[]!b";
+  // The other file has a b of its own, which must neither block the hidden one nor count for it.
+  const auto other = testing::source_of("O = (b -> O).");
+  const auto property = testing::source_of("property X = (a -> X).");
+  for (const std::string priority : {"", "<< {b}"}) {
+    const auto file = testing::source_of(
+        fmt::format("P = (b -> Q), Q = (a -> Q) + {{c}}. ||S = (P) {} \\ {{b}}. {}", priority, declarations));
+    for (const lts::LoadOptions& options : {lts::LoadOptions{.files = {file}}, lts::LoadOptions{.files = {other, file}},
+                                            lts::LoadOptions{.files = {file}, .properties = {property}}}) {
+      Budget budget;
+      const lts::Model model = lts::load_model(options, budget);
+      for (const EngineChoice engine : {EngineChoice::Explicit, EngineChoice::Compositional}) {
+        const lts::Result result = verify(model, {.engine = engine}, {});
+        for (const char* name : {"OFTEN", "FIRST", "STAYS", "ENDS"})
+          EXPECT_EQ(verdict_on(result, name), "holds") << name;
+        for (const char* name : {"ONCE", "RECURS", "NEVER"}) EXPECT_EQ(verdict_on(result, name), "violated") << name;
+      }
+    }
+  }
+}
+
+TEST(Liveness, WhatAPropertyFileHidesIsNotTakenForAFreeAction) {
   Budget budget;
-  const lts::Model model =
-      lts::load_model({.files = {testing::source_of("P = (b -> Q), Q = (a -> Q). ||S = (P) \\ {b}. assert A = []<>b")},
-                       .properties = {testing::source_of("property X = (a -> X).")}},
-                      budget);
+  const lts::Model model = lts::load_model(
+      {.files = {testing::source_of("X = (a -> X).")},
+       .properties = {testing::source_of("P = (b -> Q), Q = (a -> Q). ||S = (P) \\ {b}. assert A = []<>b")}},
+      budget);
   EXPECT_THROW(std::ignore = verify_only(model, CheckKind::Assert), lts::InputError);
   EXPECT_EQ(verify_only(model, CheckKind::Safety).verdict(), Verdict::Holds);
 }

@@ -352,8 +352,10 @@ TEST(Faults, EachLimitOfSizeIsRefusedInLittleMemory) {
   expect_refusal("des (0, 0, 5000000000)", "4 billion");
   std::filesystem::resize_file(scratch.path("big.lts"), 3ULL << 30U);
   expect_fault("compose --memory 200M " + scratch.path("big.lts"), 2, "2 GiB");
+  expect_refusal("P = (a[0..9999][0..9999] -> P).", "20000000");
 #ifndef PROVISO_SANITIZED  // These limits are met only by building up to them, so the cap on memory comes first.
-  for (const char* text : {"P = (a[0..9999][0..9999] -> P).", "P = STOP. ||S = (forall [i:0..2000][j:0..2000] P)."}) {
+  for (const char* text :
+       {"P = (a[0..9999] -> b[0..9999] -> P).", "P = STOP. ||S = (forall [i:0..2000][j:0..2000] P)."}) {
     expect_fault("compose --memory 50M " + scratch.write("big.lts", text), 3, "the memory limit was reached");
   }
 #endif

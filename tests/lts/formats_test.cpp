@@ -1,10 +1,13 @@
 #include <sstream>
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "lts/formats/aut.hpp"
 #include "lts/formats/fsp_writer.hpp"
+#include "lts/formats/promela.hpp"
 #include "lts/search/compose.hpp"
+#include "lts/targets.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/naive.hpp"
 
@@ -127,6 +130,40 @@ TEST(FspErrors, LimitsAreRefusedNotCrashedInto) {
   std::string prefix = "P = (";
   for (int i = 0; i < 100000; ++i) prefix += "a -> ";
   EXPECT_EQ(model_of({prefix + "P)."}).network.components.front().lts->state_count(), 100000U);
+}
+
+TEST(FspErrors, AnEnumerationThatIsTooLongIsRefusedBeforeItIsMade) {
+  for (const char* text : {"set S = {a[0..9999][0..9999]}", "set S = {a[1..15000000], b[1..15000000]}",
+                           "P = (a[i:0..9999][0..i] -> P)."}) {
+    EXPECT_MENTIONS(complaint({text}), "more than the 20000000 values");
+  }
+  // Its first rows are long enough to make it look too large.
+  EXPECT_EQ(complaint({"set S = {[i:0..999][0..(i < 2) * 35000]} P = STOP."}), "accepted");
+  std::string doubling = "range R0 = 0..1\n";
+  for (int i = 0; i < 40; ++i) doubling += fmt::format("range R{1} = #{{[R{0}]}}..#{{[R{0}]}}\n", i, i + 1);
+  EXPECT_MENTIONS(complaint({doubling}), "the limit of 5000 tokens");
+}
+
+TEST(Targets, ShareTheConstantsOfTheirFileOnlyUnderTheSameOverrides) {
+  const auto file = testing::source_of("const N = 2 set S = {a[1..N]} P = (S -> P). Q = (S -> b -> Q).");
+  const std::vector<Target> targets = targets_of(file);
+  const auto actions = [&](std::size_t target, fsp::Overrides constants) {
+    Budget budget;
+    return load_model(narrowed_to({.constants = std::move(constants)}, targets[target]), budget)
+        .network.all_actions()
+        .size();
+  };
+  EXPECT_EQ(actions(0, {}), 2U);
+  EXPECT_EQ(actions(1, {}), 3U);
+  EXPECT_EQ(actions(1, {{"N", "5"}}), 6U);
+  EXPECT_EQ(actions(0, {}), 2U);
+}
+
+TEST(Promela, ASharedActionIsOneStepHoweverManyStatesOfferIt) {
+  Budget budget;
+  std::ostringstream out;
+  const Network network = testing::network_of("P = (put[1..1000] -> ack -> P). ||S = (a:P || b:P) / {ack/{a, b}.ack}.");
+  EXPECT_EQ(write_promela(out, network, {}, budget), 2001U);
 }
 
 TEST(FspWarnings, UndefinedLocalProcessAndFreePropertyAction) {
