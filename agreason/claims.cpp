@@ -3,16 +3,14 @@
 #include <fmt/format.h>
 
 #include "lts/liveness/progress.hpp"
+#include "lts/parts.hpp"
 
 namespace proviso::agreason {
 
 std::shared_ptr<const lts::Network> with_free_actions(lts::Network network, const Alphabet& free) {
   network.hidden.clear();
   if (!free.empty()) {
-    lts::Lts::Rows rows;
-    for (const ActionId action : free) rows.add(action, 0);
-    rows.close_state();
-    network.components.push_back({"(free)", lts::share(rows.finish(free))});
+    network.components.push_back({"(free)", lts::share(lts::always_offering(free))});
     // A free action is always enabled. Were it preferred, it would keep the target's own steps from being checked.
     if (network.priority && network.priority->low)
       network.priority->actions = lts::unite(network.priority->actions, free);

@@ -10,6 +10,7 @@ namespace {
 class ByReduction {
  public:
   static constexpr const char* name = "reduction";
+  static constexpr bool reduces = true;
   static constexpr double early_share = 1, late_share = 0.25;
   /// Its trace need not be a shortest one, so it waits this long for a search to find one that is.
   static constexpr Work patience = 1 << 22;
@@ -31,6 +32,7 @@ class ByReduction {
 class ByStubbornSets {
  public:
   static constexpr const char* name = "stubborn";
+  static constexpr bool reduces = false;
   static constexpr double early_share = 0.5, late_share = 0.1;
   static constexpr Work patience = 0;
 
@@ -82,10 +84,7 @@ class DeadlockEngine final : public Engine {
   void step() {
     if (found_) return board_.refute(check_, Method::name, network_, std::move(*found_));
     if (!problem_) return pose();
-    if (!method_) {
-      for (const SharedLts& part : problem_->parts()) budget_.charge(64 + 4 * part->edge_count());
-      method_.emplace(*problem_);
-    }
+    if (!method_) method_.emplace(*problem_);
     method_->advance(budget_, statistics_);
     if (!method_->is_finished()) return;
     std::optional<lts::Trace> stuck = method_->trace();
@@ -95,11 +94,20 @@ class DeadlockEngine final : public Engine {
     has_given_up_ = !lifted.trace && !lifted.has_more_parts;
     found_ = std::move(lifted.trace);
     if (found_) pause_ = Method::patience;
+    if (lifted.has_more_parts) charge_for_start();
   }
 
   void pose() {
     const auto seal = [&] { network_ = std::make_shared<lts::Network>(seal_scopes(*network_, budget_)); };
-    if (network_->scopes.empty() || budget_.attempt(3 * budget_.spent() + (1 << 16), seal)) problem_.emplace(*network_);
+    if (!network_->scopes.empty() && !budget_.attempt(3 * budget_.spent() + (1 << 16), seal)) return;
+    problem_.emplace(*network_);
+    if (Method::reduces && problem_->has_tireless_part()) return board_.hold(check_, Method::name);
+    charge_for_start();
+  }
+
+  /// A turn ahead, since on large components the others may be done for less.
+  void charge_for_start() {
+    for (const SharedLts& part : problem_->parts()) budget_.charge(64 + 4 * part->edge_count());
   }
 
   std::shared_ptr<const lts::Network> network_;

@@ -3,6 +3,8 @@
 #include <bit>
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "lts/search/compose.hpp"
 #include "lts/search/product.hpp"
 
@@ -121,10 +123,10 @@ class ExplicitEngine final : public Engine {
     for (const std::size_t index : safety_checks_) {
       if (board_[index].component == culprit) board_.refute(index, "explicit", network_, trace);
     }
-    for (const std::size_t index : safety_checks_) {
-      if (!network_->priority) break;
-      board_.give_up(index, "under a priority the target is checked as a whole, and " +
-                                network_->components[culprit].name + " fails first");
+    if (network_->priority) {
+      const std::string reason = fmt::format("under a priority the target is checked as a whole, and {} fails first",
+                                             network_->components[culprit].name);
+      for (const std::size_t index : safety_checks_) board_.give_up(index, reason);
     }
     safety_.reset();
   }

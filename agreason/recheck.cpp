@@ -58,13 +58,6 @@ class Watched {
   std::size_t width_;
 };
 
-Lts always_willing(const Alphabet& alphabet) {
-  Lts::Rows rows;
-  for (const ActionId action : alphabet) rows.add(action, 0);
-  rows.close_state();
-  return rows.finish(alphabet);
-}
-
 /// Why a lemma other than a component does not fit its place.
 const char* misfit(const Lemma& lemma, bool is_goal, bool is_last) {
   if ((lemma.kind == Lemma::Kind::Search) != is_last) return "the search must come last";
@@ -100,7 +93,7 @@ bool PremiseChecker::holds(const Lemma& lemma, const std::vector<SharedLts>& par
   if (const auto found = known_.find(shape); found != known_.end()) return found->second;
 
   // Actions that only the lemma knows may be taken by the rest of the system at any time.
-  const Lts outside = always_willing(lts::subtract(lemma.lts->alphabet(), known));
+  const Lts outside = lts::always_offering(lts::subtract(lemma.lts->alphabet(), known));
   searched.back() = &outside;
   const lts::Product product(std::move(searched));
   const Watched space(product, *lemma.lts);

@@ -34,8 +34,8 @@ void run_symbolic(const std::shared_ptr<const lts::Network>& network, const Veri
     statistics.states += result.statistics.states;
     return result.verdict() == lts::Verdict::Holds;
   };
-  for (const std::size_t index : board.open(CheckKind::Deadlock)) {
-    if (!network->has_guarded()) break;
+  for (const std::size_t index :
+       network->has_guarded() ? board.open(CheckKind::Deadlock) : std::vector<std::size_t>()) {
     attempt(index, [&] {
       std::optional<FoundDeadlock> found = find_deadlock_symbolically(*network, is_deadlock_free, queries, session);
       if (found) return board.refute(index, "smt", found->traced, std::move(found->trace));

@@ -15,12 +15,10 @@ using lts::StateSet;
 class LazyProduct {
  public:
   LazyProduct(const std::vector<SharedLts>& parts, Budget& budget)
-      : product_(pointers(parts)),
+      : product_(pointers(parts), budget),
         table_(product_.initial(), true),
         successors_(product_.initial().size()),
-        budget_(budget) {
-    budget.charge(product_.setup_work());
-  }
+        budget_(budget) {}
 
   /// Sorted, and valid until the next call.
   std::span<const Edge> edges(StateId state) {

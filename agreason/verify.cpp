@@ -38,11 +38,10 @@ void run_compositional(const std::shared_ptr<const lts::Network>& network, const
                   options.on_round, options.on_lesson, options.engine == EngineChoice::Compositional};
   CompositionalChecker checker(*network, options.guidance, session);
   std::vector<std::size_t> open = board.open(CheckKind::Safety);
+  // Each is as large as the network, so it is kept only while more effort may settle it.
   std::map<std::size_t, MonitoredAssertion> monitored;
   for (const auto& [index, claim] : claims) {
-    if (!claim.is_safety()) continue;
-    open.push_back(index);
-    monitored.try_emplace(index, index, claim, *network, session);
+    if (claim.is_safety()) open.push_back(index);
   }
   for (Work effort = Prover::first_effort; !open.empty(); effort *= 4) {
     for (const std::size_t index : std::exchange(open, {})) {
@@ -53,8 +52,13 @@ void run_compositional(const std::shared_ptr<const lts::Network>& network, const
       budget.share_with(turn);
       try {
         turn();
-        if (monitored.contains(index)) {
-          if (monitored.at(index).attempt(effort, board)) open.push_back(index);
+        if (const auto claim = claims.find(index); claim != claims.end()) {
+          const auto entry = monitored.try_emplace(index, index, claim->second, *network, session).first;
+          if (entry->second.attempt(effort, board)) {
+            open.push_back(index);
+          } else {
+            monitored.erase(entry);
+          }
           continue;
         }
         SafetyAnswer answer = checker.check(board[index].component.value(), effort);
@@ -69,7 +73,7 @@ void run_compositional(const std::shared_ptr<const lts::Network>& network, const
           open.push_back(index);
         }
       } catch (const Overtaken&) {
-        continue;
+        monitored.erase(index);
       }
     }
   }

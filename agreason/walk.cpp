@@ -53,8 +53,7 @@ lts::StateSet states_after(const Lts& lts, const Word& word, lts::Closure& closu
 }  // namespace
 
 Word walk_to_error(const std::vector<SharedLts>& parts, Budget& budget) {
-  const lts::Product product(pointers(parts));
-  budget.charge(product.setup_work());
+  const lts::Product product(pointers(parts), budget);
   Word word = stumble(product, budget);
   lts::Closure closure;
   const auto is_violation = [&](const Word& shorter) {

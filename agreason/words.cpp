@@ -47,18 +47,6 @@ lts::Trace without_cycles(lts::Trace trace, std::size_t components) {
 
 }  // namespace
 
-std::vector<const Lts*> pointers(const std::vector<SharedLts>& parts) {
-  std::vector<const Lts*> result(parts.size());
-  std::ranges::transform(parts, result.begin(), [](const SharedLts& part) { return part.get(); });
-  return result;
-}
-
-Alphabet alphabet_of(const std::vector<SharedLts>& parts) {
-  std::vector<ActionId> all;
-  for (const SharedLts& part : parts) all.insert(all.end(), part->alphabet().begin(), part->alphabet().end());
-  return lts::make_alphabet(std::move(all));
-}
-
 Lts word_lts(const Word& word, const Alphabet& alphabet) { return chain(word, alphabet, false); }
 
 Word visible_word(const lts::Trace& trace) {

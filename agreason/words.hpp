@@ -2,11 +2,9 @@
 #include <map>
 
 #include "agreason/session.hpp"
+#include "lts/parts.hpp"
 
 namespace proviso::agreason {
-
-[[nodiscard]] std::vector<const Lts*> pointers(const std::vector<SharedLts>& parts);
-[[nodiscard]] Alphabet alphabet_of(const std::vector<SharedLts>& parts);
 
 /// The LTS that allows the prefixes of `word`, and nothing else of `alphabet`.
 [[nodiscard]] Lts word_lts(const Word& word, const Alphabet& alphabet);

@@ -43,13 +43,39 @@ Lts failing_lts(Alphabet alphabet) {
 }
 
 Lts lts_from(std::vector<Transition> transitions, StateId count, StateId initial, StateId end, Alphabet alphabet) {
+  if (initial == error_state) return failing_lts(std::move(alphabet));
   const Buckets<Edge> outgoing(count, [&](const auto& put) {
     for (const Transition& transition : transitions) put(transition.source, Edge{transition.action, transition.target});
   });
   transitions = std::vector<Transition>();
-  return reachable_lts(count, initial, end, std::move(alphabet), [&](StateId state, const auto& emit) {
-    for (const Edge& edge : outgoing[state]) emit(edge.action, edge.target);
-  });
+  // As in reachable_lts(). In a large graph each look-up misses the cache, so those of a batch of states are
+  // overlapped.
+  constexpr std::size_t batch_size = 64;
+  std::vector<StateId> number(count, no_state), order{initial};
+  number[initial] = 0;
+  Lts::Rows rows;
+  std::vector<std::span<const Edge>> batch;
+  while (rows.closed() < order.size()) {
+    batch.resize(std::min(batch_size, order.size() - rows.closed()));
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      batch[i] = outgoing[order[rows.closed() + i]];
+      __builtin_prefetch(batch[i].data());
+    }
+    for (const std::span<const Edge> edges : batch) {
+      for (const Edge& edge : edges) __builtin_prefetch(number.data() + std::min(edge.target, count));
+    }
+    for (const std::span<const Edge> edges : batch) {
+      for (const auto [action, target] : edges) {
+        if (target != error_state && number[target] == no_state) {
+          number[target] = order.size();
+          order.push_back(target);
+        }
+        rows.add(action, target == error_state ? error_state : number[target]);
+      }
+      rows.close_state();
+    }
+  }
+  return rows.finish(std::move(alphabet), end == no_state ? no_state : number[end]);
 }
 
 Lts map_actions(const Lts& lts, const std::function<void(ActionId, std::vector<ActionId>&)>& images) {
@@ -76,6 +102,7 @@ Lts rename(const Lts& lts, const std::function<ActionId(ActionId)>& image) {
 }
 
 Lts restrict_to(const Lts& lts, const Alphabet& kept) {
+  if (kept == lts.alphabet()) return lts;
   return rename(lts, [&](ActionId action) { return contains(kept, action) ? action : tau; });
 }
 

@@ -34,6 +34,19 @@ void DeadlockProblem::add_part(ComponentId component) {
   parts_.back() = share(rows.finish(end == no_state ? lts->alphabet() : unite(lts->alphabet(), {ended_})));
 }
 
+bool DeadlockProblem::has_tireless_part() const {
+  std::vector<std::uint32_t> knowers(action_count());
+  for (const SharedLts& part : parts_) {
+    for (const ActionId action : part->alphabet()) ++knowers[action];
+  }
+  const auto needs_no_partner = [&](const Edge& edge) { return knowers[edge.action] <= 1; };
+  return std::ranges::any_of(parts_, [&](const SharedLts& part) {
+    StateId state = 0;
+    while (state < part->state_count() && std::ranges::any_of(part->edges(state), needs_no_partner)) ++state;
+    return state == part->state_count();
+  });
+}
+
 DeadlockProblem::Lifted DeadlockProblem::lift(Trace trace) {
   for (Step& step : trace) {
     for (Move& move : step.moves) move.component = component_of_[move.component];

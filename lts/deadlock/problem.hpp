@@ -20,6 +20,9 @@ class DeadlockProblem {
   /// The parts have no action that is not below this.
   [[nodiscard]] ActionId action_count() const { return ended_ + 1; }
 
+  /// Whether some part can go on in each of its states by an action of its own, so that nothing need be composed.
+  [[nodiscard]] bool has_tireless_part() const;
+
   struct Lifted {
     /// Replayed on the network.
     std::optional<Trace> trace;

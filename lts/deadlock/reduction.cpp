@@ -34,7 +34,7 @@ Lts failure_tester(const std::vector<ActionId>& word, const Alphabet& refused, A
 FailuresReduction::FailuresReduction(const DeadlockProblem& problem)
     : part_count_(problem.parts().size()), knowers_(problem.action_count()), paths_(part_count_) {
   for (const SharedLts& part : problem.parts()) {
-    for (const ActionId action : part->alphabet()) knowers_[action].push_back(clusters_.size());
+    for (const ActionId action : part->alphabet()) knowers_[action].insert(clusters_.size());
     clusters_.push_back({part});
   }
   for (ClusterId id = 0; id < part_count_; ++id) propose_merges(id);
@@ -42,14 +42,15 @@ FailuresReduction::FailuresReduction(const DeadlockProblem& problem)
 
 void FailuresReduction::propose_merges(ClusterId id) {
   // Of many that share an action only the next one is proposed, which keeps the candidates linear in number.
-  constexpr std::ptrdiff_t few = 4;
+  constexpr std::size_t few = 4;
   std::vector<ClusterId> partners;
   bool is_alone = true;
   for (const ActionId action : clusters_[id].lts->alphabet()) {
     const auto& knowers = knowers_[action];
-    const auto own = std::ranges::lower_bound(knowers, id);
+    const auto own = knowers.find(id);
     is_alone &= knowers.size() == 1;
-    partners.insert(partners.end(), own - std::min(own - knowers.begin(), std::ssize(knowers) > few ? 1 : few), own);
+    if (own != knowers.begin())
+      partners.insert(partners.end(), knowers.size() > few ? std::prev(own) : knowers.begin(), own);
   }
   std::ranges::sort(partners);
   partners.erase(std::unique(partners.begin(), partners.end()), partners.end());
@@ -96,11 +97,11 @@ void FailuresReduction::merge(const Candidate& candidate) {
   const auto id = static_cast<ClusterId>(clusters_.size());
   for (const ClusterId child : candidate.children) {
     clusters_[child].is_merged = true;
-    for (const ActionId action : clusters_[child].lts->alphabet()) std::erase(knowers_[action], child);
+    for (const ActionId action : clusters_[child].lts->alphabet()) knowers_[action].erase(child);
   }
   const Lts& lts = *candidate.result;
   clusters_.push_back({candidate.result, candidate.children});
-  for (const ActionId action : lts.alphabet()) knowers_[action].push_back(id);
+  for (const ActionId action : lts.alphabet()) knowers_[action].insert(id);
   // A cluster that never settles keeps the whole network going.
   finished_ = std::ranges::none_of(std::views::iota(StateId{0}, lts.state_count()),
                                    [&](StateId state) { return is_stable(lts, state); });
@@ -113,8 +114,7 @@ void FailuresReduction::explain(const Failure& failure, Budget& budget) {
   const Lts tester = failure_tester(failure.word, failure.refused, cluster.lts->alphabet());
   std::vector<const Lts*> parts = lts_of(cluster.children);
   parts.push_back(&tester);
-  const Product product(parts);
-  budget.charge(product.setup_work());
+  const Product product(parts, budget);
   Search search(product, {.deadlock = true});
   search.run(budget);
   if (!search.deadlock()) throw std::logic_error("a reduced cluster has a failure that its parts lack");

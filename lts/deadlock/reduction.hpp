@@ -1,6 +1,7 @@
 #pragma once
 #include <optional>
 #include <queue>
+#include <set>
 #include <vector>
 
 #include "lts/base/budget.hpp"
@@ -61,7 +62,7 @@ class FailuresReduction {
   std::size_t part_count_;
   std::vector<Cluster> clusters_;
   /// For each action, the clusters that know it and are not merged yet.
-  std::vector<std::vector<ClusterId>> knowers_;
+  std::vector<std::set<ClusterId>> knowers_;
   std::priority_queue<Candidate> candidates_;
   std::vector<Failure> failures_;
   /// The way of each part into the deadlock.

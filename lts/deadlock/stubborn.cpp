@@ -2,17 +2,11 @@
 
 #include <algorithm>
 
+#include "lts/parts.hpp"
 #include "lts/reduce/components.hpp"
 
 namespace proviso::lts {
 namespace {
-
-std::vector<const Lts*> unshared(const std::vector<SharedLts>& parts) {
-  std::vector<const Lts*> plain;
-  plain.reserve(parts.size());
-  for (const SharedLts& part : parts) plain.push_back(part.get());
-  return plain;
-}
 
 /// Whether `edge` is the only one of its action, and stays possible after any other step, with the same outcome in
 /// either order.
@@ -29,7 +23,7 @@ bool commutes(const Lts& lts, StateId state, Edge edge) {
 }  // namespace
 
 StubbornSpace::StubbornSpace(const DeadlockProblem& problem)
-    : parts_(unshared(problem.parts())), product_(parts_), participants_(problem.action_count(), [&](const auto& put) {
+    : parts_(pointers(problem.parts())), product_(parts_), participants_(problem.action_count(), [&](const auto& put) {
         for (ComponentId part = 0; part < parts_.size(); ++part) {
           for (const ActionId action : parts_[part]->alphabet()) put(action, part);
         }

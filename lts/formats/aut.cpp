@@ -13,7 +13,7 @@ namespace {
 
 bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
-std::string_view trimmed(std::string_view text) {
+inline std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
   return text;
@@ -57,8 +57,12 @@ class AutReader {
 
   std::string_view next_line() {
     while (!rest_.empty() && is_blank(rest_.front())) rest_.remove_prefix(1);
-    const std::size_t length =
-        std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; }) - rest_.begin();
+    // Either of the two may never come, so the place of each is kept until it is passed.
+    const std::size_t start = offset_of(rest_);
+    const std::string_view text = source_.text;
+    if (line_feed_ <= start) line_feed_ = std::min(text.find('\n', start), text.size());
+    if (carriage_return_ <= start) carriage_return_ = std::min(text.find('\r', start), text.size());
+    const std::size_t length = std::min(line_feed_, carriage_return_) - start;
     return trimmed(std::exchange(rest_, rest_.substr(length)).substr(0, length));
   }
 
@@ -128,6 +132,7 @@ class AutReader {
   const Source& source_;
   Actions& actions_;
   std::string_view rest_;
+  std::size_t line_feed_ = 0, carriage_return_ = 0;
   std::int64_t declared_states_ = 0;
   std::vector<bool> used_;
   std::optional<std::size_t> first_i_;

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
-#include <map>
 #include <ostream>
+#include <utility>
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 namespace proviso::lts {
@@ -36,10 +37,14 @@ double rank_gap(const std::vector<Arrow>& arrows) {
 
 std::vector<Arrow> arrows_of(const Lts& lts, const Actions& actions) {
   std::vector<Arrow> arrows;
+  std::vector<Edge> edges;
   for (StateId state = 0; state < lts.state_count(); ++state) {
-    std::map<StateId, std::vector<std::string>> by_target;
-    for (const Edge& edge : lts.edges(state)) by_target[edge.target].emplace_back(actions.label(edge.action));
-    for (auto& [target, labels] : by_target) arrows.push_back({state, target, std::move(labels)});
+    edges.assign(lts.edges(state).begin(), lts.edges(state).end());
+    std::ranges::sort(edges, {}, [](const Edge& edge) { return std::pair(edge.target, edge.action); });
+    for (StateId previous = no_state; const Edge& edge : edges) {
+      if (std::exchange(previous, edge.target) != edge.target) arrows.push_back({state, edge.target});
+      arrows.back().labels.emplace_back(actions.label(edge.action));
+    }
   }
   return arrows;
 }
@@ -58,7 +63,7 @@ void write_dot(std::ostream& out, const Lts& lts, const std::vector<Arrow>& arro
     std::string label;
     for (const std::string& line : arrow.labels) label += (label.empty() ? "" : "\\n") + dot_escaped(line);
     const std::int64_t target = arrow.target == error_state ? -1 : std::int64_t{arrow.target};
-    out << fmt::format("  {} -> {} [label=\"{}\"];\n", arrow.source, target, label);
+    out << fmt::format(FMT_COMPILE("  {} -> {} [label=\"{}\"];\n"), arrow.source, target, label);
   }
   out << "}\n";
 }

@@ -97,29 +97,32 @@ void TerminalSets::find_all_sets(Budget& budget) {
   }
 }
 
-std::optional<Lasso> TerminalSets::starvation(const ProgressProperty& property, Budget& budget) const {
-  for (const Set& set : sets_) {
+Lasso TerminalSets::lasso_into(const Set& set, const std::optional<Alphabet>& condition, Budget& budget) const {
+  std::vector<Edge> prefix;
+  if (set.entry != StateGraph::initial) {
+    prefix = shortest_path(
+        graph_, StateGraph::initial, [](Edge) { return true; }, [&](Edge edge) { return edge.target == set.entry; },
+        budget);
+  }
+  bool lacks_condition = condition.has_value();
+  const auto is_condition = [&](Edge edge) { return condition && contains(*condition, edge.action); };
+  const std::vector<Edge> cycle = cycle_through(
+      graph_, component_, set.entry, [&] { return lacks_condition; }, is_condition,
+      [&](Edge edge) { lacks_condition &= !is_condition(edge); }, budget);
+  Lasso lasso{graph_.trace_of(StateGraph::initial, prefix), graph_.trace_of(set.entry, cycle)};
+  confirm_lasso(graph_.network(), lasso, lasso.cycle.empty());
+  return lasso;
+}
+
+std::optional<Lasso> TerminalSets::starvation(const ProgressProperty& property, Budget& budget) {
+  for (Set& set : sets_) {
     budget.charge(1 + property.actions.size());
     const std::size_t recurring = intersect(property.actions, set.recurring).size();
     if (property.needs_all ? recurring == property.actions.size() : recurring != 0) continue;
     if (property.condition && intersect(*property.condition, set.recurring).empty()) continue;
-
-    std::vector<Edge> prefix;
-    if (set.entry != StateGraph::initial) {
-      prefix = shortest_path(
-          graph_, StateGraph::initial, [](Edge) { return true; }, [&](Edge edge) { return edge.target == set.entry; },
-          budget);
-    }
-    bool lacks_condition = property.condition.has_value();
-    const auto is_condition = [&](Edge edge) {
-      return property.condition && contains(*property.condition, edge.action);
-    };
-    const std::vector<Edge> cycle = cycle_through(
-        graph_, component_, set.entry, [&] { return lacks_condition; }, is_condition,
-        [&](Edge edge) { lacks_condition &= !is_condition(edge); }, budget);
-    Lasso lasso{graph_.trace_of(StateGraph::initial, prefix), graph_.trace_of(set.entry, cycle),
-                subtract(property.actions, set.recurring)};
-    confirm_lasso(graph_.network(), lasso, lasso.cycle.empty());
+    if (!property.condition && !set.lasso) set.lasso = lasso_into(set, std::nullopt, budget);
+    Lasso lasso = property.condition ? lasso_into(set, property.condition, budget) : *set.lasso;
+    lasso.starved = subtract(property.actions, set.recurring);
     return lasso;
   }
   return std::nullopt;

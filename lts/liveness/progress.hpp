@@ -19,18 +19,22 @@ class TerminalSets {
   TerminalSets(const StateGraph& graph, Budget& budget);
 
   /// A shortest trace into a set that breaks the property, and a cycle in that set. Already replayed.
-  [[nodiscard]] std::optional<Lasso> starvation(const ProgressProperty& property, Budget& budget) const;
+  [[nodiscard]] std::optional<Lasso> starvation(const ProgressProperty& property, Budget& budget);
 
  private:
   struct Set {
     /// Its state that is nearest to the initial one.
     StateId entry;
     Alphabet recurring;
+    /// A way into it and round it, kept for the next property without a condition that it breaks.
+    std::optional<Lasso> lasso;
   };
 
   /// The common case, and much the quicker: every state can reach the last one, so there is one set.
   [[nodiscard]] bool find_only_set(Budget& budget);
   void find_all_sets(Budget& budget);
+  /// Its cycle takes one of `condition`, if that is given.
+  [[nodiscard]] Lasso lasso_into(const Set& set, const std::optional<Alphabet>& condition, Budget& budget) const;
   void note_actions(StateId state, std::vector<ActionId>& actions);
 
   const StateGraph& graph_;

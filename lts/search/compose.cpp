@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include <boost/unordered/unordered_flat_set.hpp>
+
 #include "lts/guarded/lowering.hpp"
 #include "lts/search/product.hpp"
 
@@ -10,7 +12,6 @@ namespace proviso::lts {
 namespace {
 
 Lts build_lts(const Product& product, const Alphabet& kept, Budget& budget) {
-  budget.charge(product.setup_work());
   Search search(product, {.graph = true});
   search.run(budget);
   const auto count = static_cast<StateId>(search.progress().states);
@@ -31,6 +32,18 @@ Lts build_lts(const Product& product, const Alphabet& kept, Budget& budget) {
     if (end != no_state && transition.target != error_state && is_end[transition.target]) transition.target = end;
   }
   return lts_from(std::move(transitions), count, 0, end, kept);
+}
+
+Lts build_lts(const Network& sealed, const Alphabet& kept, Budget& budget) {
+  const Product product(sealed);
+  budget.charge(product.setup_work());
+  return build_lts(product, kept, budget);
+}
+
+/// The network's one LTS, if composing would change no more than its labels.
+const Lts* only_lts(const Network& network) {
+  const bool is_alone = network.components.size() == 1 && !network.priority;
+  return is_alone && network.components.front().lts->end() != 0 ? network.components.front().lts.get() : nullptr;
 }
 
 /// A product that yields each transition of the finished LTS once. Hiding can make two steps equal, and so can
@@ -55,10 +68,15 @@ class DistinctSteps {
     const std::size_t first = out.count;
     product_.expand(state, out);
     if (out.faults.size() > 1) merge_faults(out.faults);
-    if (has_silent_) merge_silent_steps(first, out);
+    if (!has_silent_) return;
+    if (out.count - first > few_steps) return merge_many_silent_steps(first, out);
+    merge_silent_steps(first, out);
   }
 
  private:
+  /// Up to here, comparing in pairs is quicker than a hash table.
+  static constexpr std::size_t few_steps = 128;
+
   void merge_faults(std::vector<Fault>& faults) const {
     for (Fault& fault : faults) fault.action = silent_[fault.action] ? tau : fault.action;
     std::ranges::sort(faults, {}, &Fault::action);
@@ -80,6 +98,16 @@ class DistinctSteps {
     });
   }
 
+  void merge_many_silent_steps(std::size_t first, Successors& out) const {
+    boost::unordered_flat_set<std::string_view, std::hash<std::string_view>> targets;
+    std::vector<bool> is_kept(out.count - first);
+    for (std::size_t index = first; index < out.count; ++index) {
+      const std::string_view target(reinterpret_cast<const char*>(out.state(index)), width_ * sizeof(Chunk));
+      is_kept[index - first] = !silent_[out.actions[index]] || targets.insert(target).second;
+    }
+    out.filter(first, [&](std::size_t index) -> bool { return is_kept[index - first]; });
+  }
+
   const Product& product_;
   std::vector<bool> silent_;
   std::size_t width_;
@@ -90,19 +118,21 @@ class DistinctSteps {
 
 Lts compose(const Network& network, Budget& budget) {
   guarded::require_finite(network, "be composed into one LTS");
-  if (network.components.size() == 1 && !network.priority && network.components.front().lts->end() != 0) {
-    return restrict_to(*network.components.front().lts, network.visible_actions());
-  }
+  if (const Lts* lts = only_lts(network)) return restrict_to(*lts, network.visible_actions());
   const Network sealed = seal_scopes(network, budget);
-  return build_lts(Product(sealed), network.visible_actions(), budget);
+  return build_lts(sealed, network.visible_actions(), budget);
 }
 
 Lts compose(std::vector<const Lts*> parts, const Alphabet& kept, Budget& budget) {
-  return build_lts(Product(std::move(parts)), kept, budget);
+  return build_lts(Product(std::move(parts), budget), kept, budget);
 }
 
 void measure(const Network& network, Budget& budget, Progress& size) {
   guarded::require_finite(network, "count its states");
+  if (const Lts* lts = only_lts(network); lts != nullptr && lts->alphabet() == network.visible_actions()) {
+    size = {lts->state_count(), lts->edge_count()};
+    return;
+  }
   const Network sealed = seal_scopes(network, budget);
   if (sealed.can_end() || sealed.components.size() == 1) {  // Merging the ended states can merge transitions too.
     const Lts lts = compose(sealed, budget);
@@ -126,7 +156,7 @@ Network seal_scopes(const Network& network, Budget& budget) {
       if (sealed.components[id].lts) inner.components.push_back(std::exchange(sealed.components[id], {}));
     }
     guarded::require_finite(inner, "tell when " + scope.name + " has ended");
-    sealed.components[scope.first] = {scope.name, share(build_lts(Product(inner), inner.all_actions(), budget))};
+    sealed.components[scope.first] = {scope.name, share(build_lts(inner, inner.all_actions(), budget))};
   }
   std::erase_if(sealed.components, [](const Component& component) { return !component.lts; });
   return sealed;

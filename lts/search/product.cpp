@@ -14,6 +14,17 @@ std::vector<const Lts*> parts_of(const Network& network) {
   return parts;
 }
 
+Work work_to_read(const std::vector<const Lts*>& parts) {
+  Work work = 0;
+  for (const Lts* part : parts) work += 64 + part->edge_count() + 8 * part->alphabet().size();
+  return work;
+}
+
+std::vector<const Lts*> paid_for(std::vector<const Lts*> parts, Budget& budget) {
+  budget.charge(work_to_read(parts));
+  return parts;
+}
+
 }  // namespace
 
 Product::Product(std::vector<const Lts*> parts) : parts_(std::move(parts)), tables_(parts_) {
@@ -25,8 +36,11 @@ Product::Product(std::vector<const Lts*> parts) : parts_(std::move(parts)), tabl
   expand_ =
       variants[tables_.width <= 2 ? tables_.width : 0][tables_.words <= SyncTables::few_words ? tables_.words : 0];
   if (sparse_) expand_ = &Product::expand_sparsely;
-  setup_work_ = 256 + tables_.rows.size() / 2 + tables_.targets.size() / 16;
-  for (const Lts* part : parts_) setup_work_ += 64 + part->edge_count() + 8 * part->alphabet().size();
+  setup_work_ = 256 + tables_.rows.size() / 2 + tables_.targets.size() / 16 + work_to_read(parts_);
+}
+
+Product::Product(std::vector<const Lts*> parts, Budget& budget) : Product(paid_for(std::move(parts), budget)) {
+  budget.charge(setup_work_ - work_to_read(parts_));
 }
 
 Product::Product(const Network& network) : Product(parts_of(network)) {
@@ -220,8 +234,7 @@ Trace Product::trace_of(const Path& path, std::optional<Fault> fault) const {
 }
 
 std::optional<Trace> find_error(std::vector<const Lts*> parts, Budget& budget) {
-  const Product product(std::move(parts));
-  budget.charge(product.setup_work());
+  const Product product(std::move(parts), budget);
   Search search(product, {.error = true});
   search.run(budget);
   if (!search.error()) return std::nullopt;

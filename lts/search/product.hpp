@@ -13,6 +13,8 @@ namespace proviso::lts {
 class Product {
  public:
   explicit Product(std::vector<const Lts*> parts);
+  /// Charges the work of building it, most of that beforehand: a search that cannot afford it never starts.
+  Product(std::vector<const Lts*> parts, Budget& budget);
   /// With the network's priority and its rule for END. Its scopes must be sealed.
   explicit Product(const Network& network);
 

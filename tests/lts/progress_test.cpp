@@ -58,7 +58,7 @@ TEST(ProgressCheck, AgreesWithReachabilityOnRandomNetworks) {
     StateGraph graph(model.network);
     ASSERT_FALSE(TerminalSets(graph, budget).starvation(properties[1], budget));
     while (!graph.is_complete()) graph.advance();
-    const TerminalSets sets(graph, budget);
+    TerminalSets sets(graph, budget);
     for (const ProgressProperty& property : properties) {
       const std::optional<Lasso> lasso = sets.starvation(property, budget);
       ++checks;

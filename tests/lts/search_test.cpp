@@ -139,6 +139,49 @@ TEST(Minimise, AgreesWithNaiveWeakBisimulation) {
   }
 }
 
+TEST(Minimise, EitherMethodCanFinishWhatTheRoundsBegin) {
+  std::mt19937 random(2);
+  for (unsigned round = 0; round < testing::trials(100) && !HasFailure(); ++round) {
+    SCOPED_TRACE(round);
+    // A ring with few short cuts takes more rounds than are worth making.
+    const StateId count = 20 + random() % 10;
+    std::vector<Transition> ring{{0, 2, 0}};
+    for (StateId state = 0; state < count; ++state) {
+      ring.push_back({state, random() % 3 == 0 ? tau : 1, (state + 1) % count});
+      if (random() % 5 == 0) ring.push_back({state, static_cast<ActionId>(random() % 2), (state + 2) % count});
+    }
+    const Lts lts = lts_from(ring, count, 0, no_state, {1, 2});
+    Budget budget;
+    EXPECT_EQ(minimise(lts, budget).state_count(), testing::naive_weak_classes(lts));
+  }
+}
+
+TEST(Minimise, ADenseClosureUnderTauTakesWorkInProportion) {
+  constexpr StateId size = 5000;
+  std::vector<Transition> chain, choice;
+  Alphabet values;
+  for (StateId state = 0; state < size; ++state) {
+    chain.insert(chain.end(), {{state, tau, state + 1}, {state, 1 + state % 7, 0}});
+    choice.insert(choice.end(), {{0, tau, state + 1}, {state + 1, state + 1, 0}});
+    values.push_back(state + 1);
+  }
+  Budget budget;
+  EXPECT_EQ(minimise(lts_from(chain, size + 1, 0, no_state, values), budget).state_count(), 8U);
+  EXPECT_EQ(minimise(lts_from(choice, size + 1, 0, no_state, values), budget).state_count(), size + 1);
+  EXPECT_LT(budget.spent(), 250 * size);
+}
+
+TEST(Compose, CountsAWideHiddenChoiceAsItIsBuilt) {
+  const Network network = testing::network_of(
+      "P = (a[i:0..299] -> B[i % 100] | c -> P), B[i:0..99] = (b[i] -> P). Q = (a[0..299] -> Q). ||S = (P || Q) \\ "
+      "{a}.");
+  Budget budget;
+  Progress size;
+  measure(network, budget, size);
+  EXPECT_EQ(size.transitions, 201U);
+  EXPECT_EQ(compose(network, budget).edge_count(), 201U);
+}
+
 TEST(Minimise, ALongChainTakesWorkInProportion) {
   constexpr StateId length = 50000;
   std::vector<Transition> chain;
