@@ -35,6 +35,7 @@ lts::Limits RunOptions::start() const {
   constexpr std::uint64_t max_threads = 256;
   constexpr double longest_timeout = 1e9;
   cap_memory(memory.count != 0 ? std::optional(memory.count) : std::nullopt);
+  catch_fatal_lack_of_memory();
   lts::Limits limits{.interrupt = &catch_interrupts()};
   limits.threads = std::min<std::uint64_t>(threads != 0 ? threads : usable_cores(), max_threads);
   const auto began = Clock::now();

@@ -2,6 +2,7 @@
 #include <csignal>
 #include <random>
 #include <sstream>
+#include <thread>
 
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/replace.hpp>
@@ -9,6 +10,7 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
+#include "cli/interrupt.hpp"
 #include "tests/support/files.hpp"
 
 namespace proviso::testing {
@@ -333,6 +335,14 @@ TEST(Faults, TheCapOnMemorySparesGraphviz) {
   expect_fault(writing_to(scratch, "compose models/input_output.lts --memory 8M -o OUT.svg"), 0, "states");
 }
 #endif
+
+TEST(Faults, ALackOfMemoryThatNothingCanCatchIsAStop) {
+  const auto run_out = [] {
+    cli::catch_fatal_lack_of_memory();
+    std::thread([] { throw std::bad_alloc(); }).join();
+  };
+  EXPECT_EXIT(run_out(), ::testing::ExitedWithCode(3), "the memory limit was reached");
+}
 
 TEST(Faults, ALimitThatMakesNoSenseIsRefused) {
   expect_fault("check models/relay.lts --timeout nan", 2, "nan is not a number");
