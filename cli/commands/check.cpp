@@ -177,7 +177,7 @@ struct CheckCommand {
     // A watched page must not go on showing the verdict of a model that is gone.
     if (!html_file.empty() && (!is_bad || all || watches)) write_check_page(html_file, checked);
     if (is_bad) return Exit::BadInput;
-    return std::array{Exit::Done, Exit::Violated, Exit::NoVerdict}[static_cast<std::size_t>(verdict_of(checked))];
+    return exit_for(verdict_of(checked));
   }
 
   [[nodiscard]] Exit run() {
@@ -236,9 +236,7 @@ Command check_command() {
        &self->queries,
        {"none", "prefix", "full"}},
   });
-  command.add(self->learning.table());
-  command.add(self->solver_options.table());
-  command.add(self->run_options.table());
+  command.add_tables(self->learning, self->solver_options, self->run_options);
   return command;
 }
 
