@@ -38,9 +38,10 @@ std::vector<Option> COptions::table() {
   };
 }
 
-program::BuildOptions COptions::build(std::vector<std::string> files) const {
+program::BuildOptions COptions::build(std::vector<std::string> files, const lts::Limits& limits) const {
   program::BuildOptions options = build_;
   options.files = std::move(files);
+  options.limits = limits;
   return options;
 }
 

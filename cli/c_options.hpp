@@ -9,8 +9,8 @@ class COptions {
  public:
   [[nodiscard]] std::vector<Option> table();
 
-  /// What the options have filled in, and `files`.
-  [[nodiscard]] program::BuildOptions build(std::vector<std::string> files) const;
+  /// What the options have filled in, and the rest.
+  [[nodiscard]] program::BuildOptions build(std::vector<std::string> files, const lts::Limits& limits) const;
   /// Throws lts::InputError.
   [[nodiscard]] std::map<std::string, program::Range> ranges() const;
 

@@ -74,10 +74,10 @@ void StubOptions::verify(OsekFindings& findings, const COptions& c_options, cons
   std::vector<osek::Stub> stubs;
   for (const std::string& text : stubs_) {
     const auto [name, log] = named_file(text, "--stub", "NAME=LOG.csv");
-    stubs.push_back({name, program::synth::read_log(*lts::read_source(log))});
+    stubs.push_back({name, program::synth::read_log(*lts::read_source(log), {}, limits)});
     const std::string file = reference_of(name);
     if (file.empty()) continue;
-    program::BuildOptions build = c_options.build({file});
+    program::BuildOptions build = c_options.build({file}, limits);
     std::ranges::move(osek::supplied_headers(findings.application.configuration), std::back_inserter(build.headers));
     stubs.back().reference = program::synth::read_reference(build, name, true, queries);
   }

@@ -99,9 +99,6 @@ std::vector<std::string> kernel_assumptions(const Subjects& subjects, bool check
     }
   });
   list.insert(list.end(), choices.begin(), choices.end());
-  if (std::ranges::any_of(system.program.variables, &program::Variable::is_pointer)) {
-    list.emplace_back("no pointer is used once the local that it points to is gone; that is checked only in part");
-  }
   if (checks_waiting) {
     list.emplace_back(
         "for waiting tasks, a loop ends if each round changes a variable of its own and tests it on a way "

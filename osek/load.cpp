@@ -111,6 +111,8 @@ class Loader {
     bind_runtime_isrs();
     list_unreached();
     program::LinkOptions link{entries_, {service_names.begin(), service_names.end()}, options_.ranges};
+    link.is_scheduled = true;
+    link.endings = {"TerminateTask", "ChainTask"};
     link.primitives.insert(link.primitives.end(), options_.stubs.begin(), options_.stubs.end());
     Application application{std::move(configuration_), sources_->link(link), std::move(roles_)};
     program::Program& program = application.program;

@@ -36,7 +36,7 @@ class QuestionFinder {
     const StatementId id = system_.code(thread).id_of(statement);
     const program::Ranges::Fact& fact = system_.fact(thread, statement);
     if (statement.kind == Statement::Kind::Check) {
-      constexpr std::array kinds{Kind::Assert, Kind::Bounds, Kind::Division};
+      constexpr std::array kinds{Kind::Assert, Kind::Bounds, Kind::Division, Kind::Bounds};
       Question& question = at(kinds[static_cast<std::size_t>(statement.hazard)], statement.place);
       if (fact.may_fail) question.sites.push_back({Site::Form::Check, thread, id});
       if (fact.is_alive) question.passes.push_back({Site::Form::Reach, thread, id});

@@ -1,7 +1,7 @@
 #include "program/program.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <ranges>
 #include <utility>
 
 #include <fmt/format.h>
@@ -64,6 +64,21 @@ Thread::Thread(std::string function, std::vector<Statement> statements, Location
     }
   }
   first_.push_back(statements_.size());
+}
+
+Thread Thread::with(std::vector<Statement> statements, LocationId entry, std::span<const Statement> prologue) const {
+  LocationId fresh = location_count();
+  for (Statement statement : std::views::reverse(prologue)) {
+    statement.source = fresh++;
+    statement.target = std::exchange(entry, statement.source);
+    statements.push_back(std::move(statement));
+  }
+  Thread changed(name, std::move(statements), entry, exit());
+  changed.place = place;
+  changed.end = end;
+  changed.parameters = parameters;
+  changed.result = result;
+  return changed;
 }
 
 std::string Program::where(Place place) const {

@@ -49,10 +49,10 @@ struct Variable {
   /// Of an array.
   std::uint64_t length = 0;
   bool is_pointer = false;
-  /// Declared _Atomic, so its accesses never race.
+  /// Its accesses never race.
   bool is_atomic = false;
   Place place;
-  /// Nothing writes it. Each thread that reads a constant has its own copy.
+  /// Nothing writes it but Program::setup. Each thread that reads a defined constant has its own copy.
   bool is_const = false;
   bool is_bool = false;
 };
@@ -75,6 +75,8 @@ enum class Hazard : std::uint8_t {
   /// An index outside its array, or a null or stray pointer.
   Bounds,
   Division,
+  /// A pointer to a local whose life has ended.
+  Lifetime,
 };
 
 /// One indivisible step. It reads or writes at most one Shared variable, and then it is `local = shared`,
@@ -130,6 +132,11 @@ class Thread {
   /// target is not after its source closes a loop.
   Thread(std::string function, std::vector<Statement> statements, LocationId entry, LocationId exit);
 
+  /// The same function with other statements, which end at exit(). The `prologue` runs first, in its order.
+  [[nodiscard]] Thread with(std::vector<Statement> statements, LocationId entry,
+                            std::span<const Statement> prologue = {}) const;
+  [[nodiscard]] Thread after(std::span<const Statement> prologue) const { return with(statements_, 0, prologue); }
+
   [[nodiscard]] LocationId location_count() const { return first_.size() - 1; }
   [[nodiscard]] LocationId exit() const { return location_count() - 1; }
   /// Sorted by source.
@@ -155,6 +162,8 @@ struct Program {
   std::vector<std::shared_ptr<const lts::Source>> files;
   std::vector<Variable> variables;
   std::vector<Thread> threads;
+  /// Under LinkOptions::is_scheduled: what must run once before all threads, to choose the undefined constants.
+  std::vector<Statement> setup;
   /// Every `assert` of the user's files, also those that no thread has.
   std::vector<Place> assertions;
   /// What the model takes on trust, each as a sentence for the user.

@@ -1,6 +1,7 @@
 #include "program/sources.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -34,12 +35,13 @@ void add_globals(Linkage& linkage) {
     }
     const bool is_undefined = symbol.definition == tree::Symbol::Definition::None;
     const bool is_unsized = is_undefined && type->size == 0 && !symbol.is_function();
+    const bool is_fixed = !symbol.may_change && type->size != 0;
     if (is_unsized) type = &byte_type;
     linkage.globals.push_back(
         linkage.objects.add({.name = one_line(symbol.name),
                              .place = symbol.place,
                              .function = symbol.is_function() ? &symbol : nullptr,
-                             .is_const = symbol.is_const,
+                             .is_const = is_undefined ? is_fixed : symbol.is_const,
                              .is_undefined = is_undefined,
                              .is_unsized = is_unsized},
                             *type, symbol.initialiser && symbol.initialiser->children.size() > most_in_one_piece));
@@ -47,21 +49,42 @@ void add_globals(Linkage& linkage) {
   for (tree::SymbolId id = 0; id < linkage.globals.size(); ++id) {
     if (linkage.tree.symbols[id].initialiser) Lowering(linkage, std::nullopt).initialise(id);
     const Object& object = linkage.objects[linkage.globals[id]];
-    if (!linkage.options.is_open || object.is_const) continue;
+    if (object.is_const ? !object.is_undefined : !linkage.options.is_open) continue;
     for (Slot slot{linkage.globals[id], 0}; slot.leaf < object.facts.size(); ++slot.leaf) {
       if (linkage.objects.leaf(slot).type->is_pointer()) linkage.objects.add_targets(slot, {{outside}});
+      linkage.objects.facts(slot).is_shared = object.is_const && linkage.options.is_scheduled;
     }
   }
+}
+
+/// Chooses the undefined constants that some thread reads.
+std::vector<Statement> setup_of(Linkage& linkage) {
+  std::vector<Statement> choices;
+  for (const ObjectId id : linkage.globals) {
+    const Object& object = linkage.objects[id];
+    for (const Object::Facts& facts : object.facts) {
+      if (!object.is_undefined || !facts.variable) continue;
+      const Variable& constant = linkage.objects.variables()[*facts.variable];
+      choices.push_back({.kind = Statement::Kind::Choose,
+                         .variable = *facts.variable,
+                         .range = constant.length == 0 ? facts.range : constant.read.range(),
+                         .place = linkage.options.is_open ? Place() : constant.place,
+                         .text = constant.name});
+    }
+  }
+  return choices;
 }
 
 }  // namespace
 
 struct Sources::Parsed {
   tree::Tree tree;
+  lts::Limits limits;
   std::vector<Function> functions;
 };
 
-Sources::Sources(const BuildOptions& options) : parsed_(std::make_unique<Parsed>(Parsed{parse(options)})) {
+Sources::Sources(const BuildOptions& options)
+    : parsed_(std::make_unique<Parsed>(Parsed{parse(options), options.limits})) {
   for (const tree::Symbol& symbol : parsed_->tree.symbols) {
     if (!symbol.body) continue;
     std::set<std::string> mentions;
@@ -75,9 +98,22 @@ Sources::~Sources() = default;
 
 const std::vector<Function>& Sources::functions() const { return parsed_->functions; }
 
+std::vector<std::string> Sources::roots() const {
+  std::set<std::string> called{"main"};
+  for (const Function& function : functions()) {
+    if (function.name == "main" || !function.is_in_main_file) continue;
+    std::ranges::remove_copy(function.mentions, std::inserter(called, called.end()), function.name);
+  }
+  std::vector<std::string> names;
+  for (const Function& function : functions()) {
+    if (function.is_in_main_file && !called.contains(function.name)) names.push_back(function.name);
+  }
+  return names;
+}
+
 Program Sources::link(const LinkOptions& options) const {
   const tree::Tree& tree = parsed_->tree;
-  Linkage linkage{tree, options};
+  Linkage linkage{tree, options, lts::Budget(parsed_->limits)};
   add_globals(linkage);
   Program program{.files = tree.files, .assertions = tree.assertions};
   do {
@@ -89,8 +125,12 @@ Program Sources::link(const LinkOptions& options) const {
     }
   } while (linkage.objects.has_learned());
 
+  program.setup = setup_of(linkage);
   program.variables = std::move(linkage.objects.variables());
-  for (Thread& thread : program.threads) thread = tidied(thread, program.variables);
+  for (Thread& thread : program.threads) thread = tidied(thread, program.variables, linkage.budget);
+  if (!options.is_scheduled && !program.setup.empty()) {
+    program.threads.front() = program.threads.front().after(std::exchange(program.setup, {}));
+  }
   std::ranges::sort(program.assertions);
   program.assertions.erase(std::unique(program.assertions.begin(), program.assertions.end()), program.assertions.end());
   for (const std::string& name : linkage.objects.escaped_functions()) {

@@ -2,6 +2,7 @@
 #include <map>
 #include <memory>
 
+#include "lts/base/budget.hpp"
 #include "program/program.hpp"
 
 namespace proviso::program {
@@ -22,6 +23,8 @@ struct BuildOptions {
   std::string compile_commands;
   /// A triple as Clang takes it, which decides the widths of integers. By default, a 32-bit microcontroller.
   std::string target;
+  /// Of parsing and of linking.
+  lts::Limits limits;
 };
 
 /// The files do not compile. All that is missing is listed at once.
@@ -54,9 +57,14 @@ struct LinkOptions {
   /// The entries are looked at alone: global pointers may have been set elsewhere, every line has a statement, and
   /// every condition that reads a variable gets its branches, even if constants decide it.
   bool is_open = false;
+  /// The caller runs the threads side by side, each any number of times, after Program::setup. Otherwise the setup is
+  /// part of the first thread.
+  bool is_scheduled = false;
+  /// The primitives that end their caller's run, unless they return.
+  std::vector<std::string> endings;
 };
 
-/// Parsed C files. Both steps throw lts::InputError.
+/// Parsed C files. Both steps throw lts::InputError and lts::Stopped.
 class Sources {
  public:
   explicit Sources(const BuildOptions& options);
@@ -65,6 +73,8 @@ class Sources {
   ~Sources();
 
   [[nodiscard]] const std::vector<Function>& functions() const;
+  /// Those of the main files that no other function mentions. `main` counts neither as one nor as a caller.
+  [[nodiscard]] std::vector<std::string> roots() const;
   [[nodiscard]] Program link(const LinkOptions& options) const;
 
  private:

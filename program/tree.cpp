@@ -1,18 +1,28 @@
 #include "program/tree.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace proviso::program::tree {
+
+lts::Diagnostic diagnostic_in(const lts::Source& source, std::uint32_t line, std::size_t begin,
+                              std::size_t bytes_before, std::string message) {
+  begin = std::min(begin, source.text.size());
+  const lts::Source excerpt{source.name, source.text.substr(begin, source.text.find_first_of("\r\n", begin) - begin)};
+  lts::Diagnostic diagnostic = lts::Diagnostic::at(excerpt, bytes_before, std::move(message));
+  diagnostic.line = line;
+  return diagnostic;
+}
 
 lts::Diagnostic Tree::diagnostic(Place place, std::string message) const {
   if (place.line == 0) return {std::move(message)};
   const std::string& text = files[place.file]->text;
-  std::size_t offset = 0;
-  for (std::uint32_t line = 1; line < place.line && offset < text.size(); ++line) {
-    offset = std::min(text.find_first_of("\r\n", offset), text.size());
-    offset += text.compare(offset, 2, "\r\n") == 0 ? 2 : 1;
+  std::vector<std::size_t>& starts = line_starts_.try_emplace(place.file, 1).first->second;
+  while (starts.size() < place.line) {
+    const std::size_t end = std::min(text.find_first_of("\r\n", starts.back()), text.size());
+    starts.push_back(end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1));
   }
-  return lts::Diagnostic::at(*files[place.file], offset + place.column - 1, std::move(message));
+  return diagnostic_in(*files[place.file], place.line, starts[place.line - 1], place.column - 1, std::move(message));
 }
 
 bool is_assertion(std::string_view function) {

@@ -10,6 +10,8 @@
 namespace proviso::program::tree {
 
 using SymbolId = std::uint32_t;
+/// Numbers the blocks of one function in the order in which they begin. The function itself is block 0.
+using BlockId = std::uint32_t;
 
 /// Bits of an unsigned integer. A width of 0 stands for all of it.
 struct Bits {
@@ -33,6 +35,8 @@ struct CType {
   const CType* element = nullptr;
   bool points_to_const = false;
   std::vector<Member> members;
+  /// How many structs and arrays nest in it.
+  unsigned depth = 0;
 
   [[nodiscard]] bool is_integer() const { return kind == Kind::Bool || kind == Kind::Integer; }
   [[nodiscard]] bool is_pointer() const { return kind == Kind::Pointer; }
@@ -87,6 +91,8 @@ struct Node {
   std::vector<Node> children;
   Integer value = 0;
   std::uint32_t id = 0;
+  /// Of a Sequence that is a block with locals of its own, other than the function's.
+  BlockId block = 0;
   lts::guarded::Op op = lts::guarded::Op::Add;
   /// Of an Update; and of a Member or Element that is a bit-field, the integer that holds its `bits`.
   const CType* via = nullptr;
@@ -102,20 +108,31 @@ struct Local {
   std::string name;
   const CType* type;
   Place place;
+  BlockId block = 0;
   /// Other than by its initialiser.
   bool is_assigned = false;
   bool is_addressed = false;
+};
+
+struct Block {
+  /// It holds the blocks after itself up to this one.
+  BlockId last = 0;
+  bool has_locals = false;
+  /// If it has locals, or is the function.
+  Place end;
 };
 
 struct Body {
   Node code;
   /// The parameters come first.
   std::vector<Local> locals;
-  std::uint32_t parameter_count = 0, label_count = 0, return_count = 0;
+  std::vector<Block> blocks;
+  /// For each label, the innermost block around it.
+  std::vector<BlockId> labels;
+  std::uint32_t parameter_count = 0, return_count = 0;
   /// A goto or a case may jump past a declaration.
   bool can_skip = false;
   const CType* result = nullptr;
-  Place end;
   std::vector<SymbolId> mentions;
 };
 
@@ -128,6 +145,8 @@ struct Symbol {
   Place place;
   Definition definition = Definition::None;
   bool is_static = false, is_const = false;
+  /// Some declaration lets it change: that lacks `const`, has `volatile`, or gives it a fixed address.
+  bool may_change = false;
   bool is_in_main_file = false;
   /// Its body stands in a header that the user did not write.
   bool is_supplied = false;
@@ -148,14 +167,21 @@ struct Tree {
   std::vector<std::shared_ptr<const lts::Source>> files;
   std::deque<CType> types;
   std::deque<Symbol> symbols;
-  /// The symbols with external linkage.
+  /// The symbols with external linkage, by the names that a linker sees.
   std::map<std::string, SymbolId, std::less<>> externals;
   std::vector<Place> assertions;
   bool is_big_endian = false;
-  std::uint8_t pointer_width = 32;
 
   [[nodiscard]] lts::Diagnostic diagnostic(Place place, std::string message) const;
+
+ private:
+  /// By file, once it has had a diagnostic: the offsets at which its lines begin.
+  mutable std::map<std::uint32_t, std::vector<std::size_t>> line_starts_;
 };
+
+/// Reads only the line that begins at offset `begin`, so that many errors in a long file stay cheap.
+[[nodiscard]] lts::Diagnostic diagnostic_in(const lts::Source& source, std::uint32_t line, std::size_t begin,
+                                            std::size_t bytes_before, std::string message);
 
 /// Whether a call of this function states an assertion, or its failure.
 [[nodiscard]] bool is_assertion(std::string_view function);

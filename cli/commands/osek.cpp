@@ -172,10 +172,10 @@ OsekFindings OsekCommand::verify(const osek::oil::Description& description, cons
 
 OsekFindings OsekCommand::examine() {
   const osek::VerifyOptions options = verify_options();
-  const osek::LoadOptions load_options{c_options_.build(files_), c_options_.ranges(), isrs_, startup_,
+  const lts::Limits limits = run_options_.start();
+  const osek::LoadOptions load_options{c_options_.build(files_, limits), c_options_.ranges(), isrs_, startup_,
                                        stub_options_.names()};
   const program::BuildOptions& build = load_options.build;
-  const lts::Limits limits = run_options_.start();
   osek::oil::Description description =
       osek::oil::read(lts::read_source(oil_file_), build.include_folders, build.defines);
   // They may explain an error in the C files, so they do not wait for those.

@@ -30,15 +30,9 @@ struct PathsOptions {
 };
 
 /// `main`, or else the only function of the files that no other calls.
-std::string default_function(const std::vector<program::Function>& functions) {
-  std::vector<std::string> roots;
-  for (const program::Function& function : functions) {
-    if (function.name == "main") return function.name;
-    const auto calls_it = [&](const program::Function& other) {
-      return &other != &function && other.is_in_main_file && std::ranges::binary_search(other.mentions, function.name);
-    };
-    if (function.is_in_main_file && std::ranges::none_of(functions, calls_it)) roots.push_back(function.name);
-  }
+std::string default_function(const program::Sources& sources) {
+  if (std::ranges::count(sources.functions(), "main", &program::Function::name) != 0) return "main";
+  std::vector<std::string> roots = sources.roots();
   if (roots.size() == 1) return roots.front();
   roots.resize(std::min<std::size_t>(roots.size(), 20));
   throw lts::InputError(roots.empty()
@@ -71,8 +65,8 @@ Exit list_paths(PathsOptions& options) {
                               options.c.ranges()};
   program::Program program;
   options.c.offering_starter([&] {
-    const program::Sources sources(options.c.build(options.files));
-    const std::string function = options.function.empty() ? default_function(sources.functions()) : options.function;
+    const program::Sources sources(options.c.build(options.files, limits));
+    const std::string function = options.function.empty() ? default_function(sources) : options.function;
     search.starts_from_initial_values |= function == "main";
     program = sources.link({.entries = {function}, .ranges = search.ranges, .is_open = true});
   });

@@ -101,7 +101,7 @@ struct SynthCommand {
   [[nodiscard]] Exit run() const {
     const synth::Goal wanted = goal();
     lts::Budget budget(run_options.start());
-    synth::Log log = synth::read_log(*lts::read_source(file), items_of(columns, ","));
+    synth::Log log = synth::read_log(*lts::read_source(file), items_of(columns, ","), budget.limits());
     synth::Model model;
     std::optional<synth::Equivalence> equivalence;
     if (reference_file.empty()) {
@@ -110,8 +110,8 @@ struct SynthCommand {
       solver::Queries queries(budget.limits());
       synth::Reference reference;
       c_options.offering_starter([&] {
-        reference = synth::read_reference(c_options.build({reference_file}), function.empty() ? name : function,
-                                          function.empty(), queries);
+        reference = synth::read_reference(c_options.build({reference_file}, budget.limits()),
+                                          function.empty() ? name : function, function.empty(), queries);
       });
       std::tie(model, equivalence) = synthesise(log, reference, wanted, queries, budget);
     }

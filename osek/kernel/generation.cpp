@@ -58,6 +58,7 @@ class Generator {
     system_.is_clock.resize(system_.first_kernel_variable);
     find_threads();
     if (system_.main == none) add_main();
+    system_.program.threads[system_.main] = system_.code(system_.main).after(system_.program.setup);
     for (ObjectId counter = 0; counter < objects_.counters.size(); ++counter) {
       system_.counters[counter].tick = system_.thread_count();
       system_.roles.push_back({Role::Kind::Tick, counter});

@@ -180,7 +180,10 @@ class Narrator {
     const auto tell_if = [&](Type type, const std::string& text) {
       if (!text.empty()) add(type, thread, statement.place, type == Type::Read ? "reads " + text : text);
     };
-    if (statement.kind == Statement::Kind::Branch) tell_if(Type::Branch, statement.text);
+    if (statement.kind == Statement::Kind::Branch) {
+      // With one way on, it tells of the end of a local.
+      tell_if(system_.code(thread).from(statement.source).size() > 1 ? Type::Branch : Type::Write, statement.text);
+    }
     if (statement.writes().empty()) return;
     const Expr& written = system_.read(statement.variable);
     if (statement.kind == Statement::Kind::Choose) {
@@ -213,7 +216,8 @@ class Narrator {
     const program::Place place = statement != nullptr ? statement->place : program::Place();
     switch (site.form) {
       case Site::Form::Check: {
-        constexpr std::array texts{"the assertion {} fails", "{} is out of bounds", "{} divides by zero"};
+        constexpr std::array texts{"the assertion {} fails", "{} is out of bounds", "{} divides by zero",
+                                   "{} uses a local whose life has ended"};
         const char* text = texts[static_cast<std::size_t>(statement->hazard)];
         return add(Type::Failure, thread, place, fmt::format(fmt::runtime(text), '`' + statement->text + '`'));
       }

@@ -68,8 +68,10 @@ class Agenda {
       const program::Place place =
           site.form <= Site::Form::Reach ? system_.statement(site.thread, site.index).place : program::Place();
       Site kind = site;
-      if (place.line != 0 && site.form != Site::Form::Reach)
-        kind.index = static_cast<std::uint32_t>(system_.statement(site.thread, site.index).hazard);
+      if (place.line != 0 && site.form != Site::Form::Reach) {
+        const program::Hazard hazard = system_.statement(site.thread, site.index).hazard;
+        kind.index = static_cast<std::uint32_t>(hazard == program::Hazard::Lifetime ? program::Hazard::Bounds : hazard);
+      }
       groups[{kind, place}].push_back(site);
     }
     for (auto& entry : groups) inquiries_.emplace_back(shop_, std::move(entry.second));

@@ -1,13 +1,10 @@
 #pragma once
 #include <boost/container/flat_map.hpp>
 
+#include "program/arithmetic.hpp"
 #include "program/program.hpp"
 
 namespace proviso::program {
-
-[[nodiscard]] inline Range hull(const Range& a, const Range& b) {
-  return {std::min(a.low, b.low), std::max(a.high, b.high)};
-}
 
 /// A range for each of some variables; an array's holds all its elements. The others may have any value.
 class Intervals {

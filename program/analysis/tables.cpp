@@ -1,13 +1,46 @@
 #include "program/analysis/tables.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <map>
 #include <utility>
 
 namespace proviso::program {
+namespace {
+
+using lts::guarded::Op;
+using Cell = std::pair<Integer, Expr>;
+
+/// `cells` are sorted, and lie in `indices`, as does `index`.
+Expr search_tree(const Expr& index, Range indices, std::span<const Cell> cells, const Expr& elsewhere) {
+  if (cells.empty()) return elsewhere;
+  if (indices.size() == 1) return cells.front().second;
+  const std::size_t half = (cells.size() + 1) / 2;
+  const Expr last = Expr::constant(index.type(), cells[half - 1].first);
+  if (cells.size() == 1) return Expr::make(Op::IfThenElse, {equal(index, last), cells.front().second, elsewhere});
+  return Expr::make(
+      Op::IfThenElse,
+      {at_most(index, last), search_tree(index, {indices.low, last.value()}, cells.first(half), elsewhere),
+       search_tree(index, {last.value() + 1, indices.high}, cells.subspan(half), elsewhere)});
+}
+
+}  // namespace
+
+Expr selected(const Expr& array, const Expr& index) {
+  constexpr std::size_t longest_chain = 32;
+  std::map<Integer, Expr> cells;
+  std::size_t stores = 0;
+  const Expr* rest = &array;
+  for (; rest->op() == Op::Store && (*rest)[1].is_constant(); rest = &(*rest)[0], ++stores) {
+    if (!index.range().holds((*rest)[1].range())) continue;
+    if (index.is_constant()) return (*rest)[2];
+    cells.emplace((*rest)[1].value(), (*rest)[2]);
+  }
+  if (stores <= longest_chain) return Expr::make(Op::Select, {array, index});
+  return search_tree(index, index.range(), std::vector<Cell>(cells.begin(), cells.end()),
+                     Expr::make(Op::Select, {*rest, index}));
+}
 
 void spell_out_tables(Program& program) {
-  using lts::guarded::Op;
   constexpr std::uint64_t longest = 16;
   std::vector<bool> is_table;
   is_table.reserve(program.variables.size());
@@ -46,11 +79,7 @@ void spell_out_tables(Program& program) {
       statement.condition = spelled(spelled, statement.condition);
       statement.value = spelled(spelled, statement.value);
     }
-    if (!std::exchange(has_changed, false)) continue;
-    Thread changed(thread.name, std::move(statements), 0, thread.exit());
-    std::tie(changed.place, changed.end, changed.parameters, changed.result) =
-        std::tie(thread.place, thread.end, thread.parameters, thread.result);
-    thread = std::move(changed);
+    if (std::exchange(has_changed, false)) thread = thread.with(std::move(statements), 0);
   }
 }
 

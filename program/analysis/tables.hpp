@@ -7,4 +7,8 @@ namespace proviso::program {
 /// theory of integers can both follow.
 void spell_out_tables(Program& program);
 
+/// Select(array, index). Over many Stores at constant indices it is a balanced tree of tests instead, which Z3 decides
+/// far sooner.
+[[nodiscard]] Expr selected(const Expr& array, const Expr& index);
+
 }  // namespace proviso::program

@@ -26,14 +26,19 @@ class CodeTranslator {
   [[nodiscard]] Node constant(const clang::Stmt& source, clang::QualType type, Integer value);
   [[nodiscard]] Node unsupported(const clang::Stmt& source, std::string_view what);
   [[nodiscard]] Node translate(const clang::Stmt* source);
+  [[nodiscard]] Node within_limit(const clang::Stmt* source);
 
+  /// Of a statement that C takes for a block: a compound statement, a choice or loop, or a part of those.
+  [[nodiscard]] Node block(const clang::Stmt* source);
   [[nodiscard]] Node statement(const clang::Stmt& source);
   [[nodiscard]] Node declarations(const clang::DeclStmt& source);
   [[nodiscard]] Node loop(const clang::Stmt& source, const clang::Expr* condition, const clang::Stmt* body,
                           const clang::Expr* step);
+  [[nodiscard]] Node case_value(const clang::Expr& source);
   [[nodiscard]] Node selection(const clang::SwitchStmt& source);
   [[nodiscard]] Node labelled(const clang::Stmt& source);
   [[nodiscard]] Node assembly(const clang::AsmStmt& source);
+  [[nodiscard]] std::uint32_t add_label();
   [[nodiscard]] std::uint32_t label_of(const void* key);
   [[nodiscard]] std::uint32_t add_local(std::string name, clang::QualType type, clang::SourceLocation location);
   [[nodiscard]] Node local(const clang::Stmt& source, Kind kind, std::uint32_t id, std::vector<Node> children = {});
@@ -59,6 +64,7 @@ class CodeTranslator {
   llvm::DenseMap<const void*, std::uint32_t> locals_;
   llvm::DenseMap<const void*, std::uint32_t> labels_;
   std::uint32_t break_ = 0, continue_ = 0, depth_ = 0, named_labels_ = 0;
+  tree::BlockId block_ = 0;
   bool is_too_deep_ = false;
 };
 

@@ -113,8 +113,12 @@ tree::Node CodeTranslator::expression(const clang::Expr& outer) {
              nodes(translate(choice->getCond()), translate(choice->getTrueExpr()), translate(choice->getFalseExpr()))));
     return steps.size() == 1 ? std::move(steps.front()) : make(Kind::Sequence, source, std::move(steps));
   }
-  if (const auto* block = dyn_cast<clang::StmtExpr>(&source)) {
-    return make(Kind::Sequence, source, translate(block->getSubStmt()).children);
+  if (const auto* braced = dyn_cast<clang::StmtExpr>(&source)) {
+    // The value of a struct is its address, so the locals must last until it has been copied.
+    Node inside = source.getType()->isRecordType() ? within_limit(braced->getSubStmt()) : block(braced->getSubStmt());
+    Node node = make(Kind::Sequence, source, std::move(inside.children));
+    node.block = inside.block;
+    return node;
   }
   return unsupported(source, isa<clang::VAArgExpr>(source)    ? "a variable argument list"
                              : isa<clang::AtomicExpr>(source) ? "an atomic operation"
@@ -307,6 +311,9 @@ void CodeTranslator::add_elements(const clang::Expr& value, Unit::Field field, b
     }
   } else if (list == nullptr) {
     add(initialiser(value, is_static), field.offset);
+  } else if (list->hadArrayRangeDesignator()) {
+    // Clang marks `[0 ... 2] = f()`, which calls once, though the call stands in each of its places.
+    add(unsupported(value, "a range of elements whose initialiser has side effects"), field.offset);
   } else if (list->getNumInits() == 1 &&
              (list->isStringLiteralInit() || list->isTransparent() || !type.is_aggregate())) {
     add_elements(*list->getInit(0), field, is_static, elements);

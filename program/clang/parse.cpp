@@ -11,9 +11,12 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Tooling/JSONCompilationDatabase.h>
 #include <fmt/format.h>
+#include <llvm/Support/BuryPointer.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
+#include "program/clang/guard.hpp"
 #include "program/clang/unit.hpp"
 #include "program/input/files.hpp"
 #include "program/input/flags.hpp"
@@ -64,18 +67,24 @@ class FileView : public llvm::vfs::ProxyFileSystem {
 /// What all files of one attempt add to.
 struct Harvest {
   Files files;
+  const lts::Limits& limits;
   tree::Tree tree;
   Missing missing;
   std::vector<lts::Diagnostic> errors;
+  std::size_t unlisted_errors = 0;
   /// Errors from here on are only the echo of that.
   bool is_cut_short = false;
+  /// Is thrown again once Clang has cleaned up.
+  std::exception_ptr failure;
 
   [[nodiscard]] lts::Diagnostic diagnostic(const clang::SourceManager& sources, clang::SourceLocation location,
                                            std::string message) const {
     const auto [id, offset] = sources.getDecomposedLoc(sources.getFileLoc(location));
     const auto entry = sources.getFileEntryRefForID(id);
     if (!entry) return {std::move(message)};
-    return lts::Diagnostic::at(*files[entry->getUniqueID().getFile()].source, offset, std::move(message));
+    const std::size_t column = sources.getColumnNumber(id, offset) - 1;
+    return tree::diagnostic_in(*files[entry->getUniqueID().getFile()].source, sources.getLineNumber(id, offset),
+                               offset - column, column, std::move(message));
   }
 };
 
@@ -84,22 +93,24 @@ class ErrorCollector : public clang::DiagnosticConsumer {
   explicit ErrorCollector(Harvest& harvest) : harvest_(harvest) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& info) override {
+    constexpr std::size_t most_listed = 1000;
     if (level < clang::DiagnosticsEngine::Error || harvest_.is_cut_short) return;
     DiagnosticConsumer::HandleDiagnostic(level, info);
+    const bool is_value = info.getID() == clang::diag::err_undeclared_var_use;
+    const bool is_missing = is_value || info.getID() == clang::diag::err_unknown_typename;
+    if (!is_missing && harvest_.errors.size() >= most_listed) {
+      ++harvest_.unlisted_errors;
+      return;
+    }
     llvm::SmallString<100> message;
     info.FormatDiagnostic(message);
     lts::Diagnostic error{std::string(message)};
     if (info.hasSourceManager() && info.getLocation().isValid()) {
       error = harvest_.diagnostic(info.getSourceManager(), info.getLocation(), error.message);
     }
+    if (!is_missing) return harvest_.errors.push_back(std::move(error));
     const std::string name = message.str().split('\'').second.split('\'').first.str();
-    if (info.getID() == clang::diag::err_undeclared_var_use) {
-      harvest_.missing.add(Missing::Kind::Value, name, std::move(error));
-    } else if (info.getID() == clang::diag::err_unknown_typename) {
-      harvest_.missing.add(Missing::Kind::Type, name, std::move(error));
-    } else {
-      harvest_.errors.push_back(std::move(error));
-    }
+    harvest_.missing.add(is_value ? Missing::Kind::Value : Missing::Kind::Type, name, std::move(error));
   }
 
  private:
@@ -125,36 +136,6 @@ class IncludeWatcher : public clang::PPCallbacks {
   clang::Preprocessor& preprocessor_;
 };
 
-/// Clang recurses on the form of its input, and macros can make that input endless. Past a limit the file ends.
-class TokenGuard {
- public:
-  TokenGuard(Harvest& harvest, const clang::SourceManager& sources) : harvest_(harvest), sources_(sources) {}
-
-  void operator()(const clang::Token& token) {
-    constexpr std::size_t most_tokens = 10'000'000, longest_run = 10'000, most_stack = 3 << 20;
-    run_ = token.isOneOf(clang::tok::semi, clang::tok::l_brace, clang::tok::comma, clang::tok::string_literal)
-               ? 0
-               : run_ + 1;
-    const bool is_too_deep = run_ > longest_run || stack_base_ > stack_address() + most_stack;
-    if (!harvest_.is_cut_short && (is_too_deep || ++tokens_ > most_tokens)) {
-      harvest_.errors.push_back(
-          harvest_.diagnostic(sources_, token.getLocation(),
-                              is_too_deep ? "this nests too deeply"
-                                          : fmt::format("the file has more tokens than the limit of {}", most_tokens)));
-      harvest_.is_cut_short = true;
-    }
-    if (harvest_.is_cut_short) const_cast<clang::Token&>(token).setKind(clang::tok::eof);
-  }
-
- private:
-  static std::uintptr_t stack_address() { return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)); }
-
-  Harvest& harvest_;
-  const clang::SourceManager& sources_;
-  std::uintptr_t stack_base_ = stack_address();
-  std::size_t tokens_ = 0, run_ = 0;
-};
-
 class TreeAction : public clang::ASTFrontendAction {
  public:
   explicit TreeAction(Harvest& harvest) : harvest_(harvest) {}
@@ -162,7 +143,14 @@ class TreeAction : public clang::ASTFrontendAction {
  private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
-    preprocessor.setTokenWatcher(TokenGuard(harvest_, compiler.getSourceManager()));
+    const auto diagnostic = [this, &compiler](clang::SourceLocation location, std::string message) {
+      return harvest_.diagnostic(compiler.getSourceManager(), location, std::move(message));
+    };
+    const auto cut_short = [this](std::optional<lts::Diagnostic> error) {
+      if (error && !harvest_.is_cut_short) harvest_.errors.push_back(*std::move(error));
+      harvest_.is_cut_short = true;
+    };
+    guard_input(preprocessor, {harvest_.limits, diagnostic, cut_short});
     preprocessor.SetSuppressIncludeNotFoundError(true);
     preprocessor.addPPCallbacks(std::make_unique<IncludeWatcher>(harvest_, preprocessor));
     return std::make_unique<clang::ASTConsumer>();
@@ -170,17 +158,35 @@ class TreeAction : public clang::ASTFrontendAction {
 
   void EndSourceFileAction() override {
     // After an error Clang drops statements, so the tree would be another program's.
-    if (!harvest_.errors.empty() || !harvest_.missing.empty()) return;
+    if (harvest_.is_cut_short || !harvest_.errors.empty() || !harvest_.missing.empty()) return;
     harvest_.tree.files = harvest_.files.sources();
     const auto lookup = [&](clang::FileEntryRef entry) {
       const std::uint32_t id = entry.getUniqueID().getFile();
       return KnownFile{id, harvest_.files[id].is_supplied};
     };
-    Unit(getCompilerInstance().getASTContext(), harvest_.tree, lookup, harvest_.errors).translate();
+    try {
+      Unit(getCompilerInstance().getASTContext(), harvest_.tree, lookup, harvest_.errors, harvest_.limits).translate();
+    } catch (...) {
+      harvest_.failure = std::current_exception();
+    }
   }
 
   Harvest& harvest_;
 };
+
+/// With the words of each `@file` in its place.
+std::vector<std::string> expanded(const std::vector<std::string>& command, const std::filesystem::path& folder,
+                                  const std::string& database) {
+  llvm::SmallVector<const char*> words;
+  for (const std::string& word : command) words.push_back(word.c_str());
+  llvm::BumpPtrAllocator memory;
+  const std::string absolute = std::filesystem::absolute(folder / ".");
+  llvm::cl::ExpansionContext expansion(memory, llvm::cl::TokenizeGNUCommandLine);
+  if (llvm::Error error = expansion.setCurrentDir(absolute).expandResponseFiles(words)) {
+    throw lts::InputError(llvm::toString(std::move(error)), database);
+  }
+  return {words.begin(), words.end()};
+}
 
 std::vector<Compilation> recorded_compilations(std::string path) {
   if (path.empty()) return {};
@@ -196,9 +202,17 @@ std::vector<Compilation> recorded_compilations(std::string path) {
   std::vector<Compilation> compilations;
   for (const clang::tooling::CompileCommand& command : database->getAllCompileCommands()) {
     const auto folder = std::filesystem::path(path).parent_path() / command.Directory;
-    compilations.push_back(compilation_of(folder, command.Filename, command.CommandLine));
+    compilations.push_back(compilation_of(folder, command.Filename, expanded(command.CommandLine, folder, path)));
   }
   return compilations;
+}
+
+/// Clang's driver decides this, and its front end has to be told.
+bool is_char_signed(const llvm::Triple& triple) {
+  const bool is_unsigned = triple.isARM() || triple.isThumb() || triple.isAArch64() || triple.isPPC() ||
+                           triple.isRISCV() || triple.isSystemZ() || triple.getArch() == llvm::Triple::hexagon ||
+                           triple.getArch() == llvm::Triple::xcore;
+  return !is_unsigned || triple.isOSDarwin() || triple.isOSWindows();
 }
 
 void compile(const Compilation& compilation, Harvest& harvest) {
@@ -210,24 +224,31 @@ void compile(const Compilation& compilation, Harvest& harvest) {
                     compilation.target));
   }
   std::vector<const char*> arguments{"-triple", triple.str().c_str()};
-  if ((triple.isARM() || triple.isThumb() || triple.isAArch64() || triple.isPPC() || triple.isRISCV()) &&
-      !triple.isOSDarwin() && !triple.isOSWindows() && !compilation.is_char_signed) {
-    arguments.push_back("-fno-signed-char");
-  }
+  if (!compilation.is_char_signed.value_or(is_char_signed(triple))) arguments.push_back("-fno-signed-char");
   for (const std::string& flag : compilation.flags) arguments.push_back(flag.c_str());
   const std::string file = (compilation.file.starts_with('-') ? "./" : "") + compilation.file;  // Not an option.
   arguments.push_back(file.c_str());
 
   ErrorCollector collector(harvest);
-  clang::CompilerInstance compiler;
+  auto instance = std::make_unique<clang::CompilerInstance>();
+  clang::CompilerInstance& compiler = *instance;
   compiler.createDiagnostics(&collector, false);
   if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments, compiler.getDiagnostics()))
     return;
   compiler.createDiagnostics(&collector, false);
   compiler.createFileManager(llvm::makeIntrusiveRefCnt<FileView>(harvest.files));
   compiler.setVerboseOutputStream(llvm::nulls());
-  TreeAction action(harvest);
-  compiler.ExecuteAction(action);
+  auto action = std::make_unique<TreeAction>(harvest);
+  try {
+    compiler.ExecuteAction(*action);
+  } catch (...) {
+    // Clang is built without exceptions, so one that has passed through it leaves nothing fit to be destroyed.
+    llvm::BuryPointer(std::move(instance));
+    llvm::BuryPointer(std::move(action));
+    throw;
+  }
+  if (harvest.failure) std::rethrow_exception(harvest.failure);
+  if (const char* reason = harvest.limits.stop_reason()) throw lts::Stopped(reason);
 }
 
 struct Attempt {
@@ -242,16 +263,17 @@ struct Attempt {
 Attempt attempt(BuildOptions options, std::vector<Compilation> compilations, const std::set<std::string>& loosely_spelt,
                 const Missing& types = {}) {
   options.headers.push_back({"proviso_guesses.h", types.starter_header()});
-  Harvest harvest{.files = Files(options, loosely_spelt), .missing = types};
+  Harvest harvest{.files = Files(options, loosely_spelt), .limits = options.limits, .missing = types};
   for (Compilation& compilation : compilations) {
     if (!types.empty() && &compilation != &compilations.back()) {
       compilation.flags.insert(compilation.flags.end(), {"-include", "proviso_guesses.h"});
     }
     harvest.files.open(compilation.file);
     compile(compilation, harvest);
+    if (harvest.is_cut_short) break;
   }
   harvest.files.throw_if_unreadable();
-  const std::size_t count = harvest.errors.size() + harvest.missing.size();
+  const std::size_t count = harvest.errors.size() + harvest.unlisted_errors + harvest.missing.size();
   std::vector<lts::Diagnostic> errors = harvest.missing.diagnostics(std::move(harvest.errors));
   return {std::move(harvest.tree), std::move(harvest.missing), std::move(errors), count};
 }
@@ -261,6 +283,9 @@ Attempt attempt(BuildOptions options, std::vector<Compilation> compilations, con
 tree::Tree parse(BuildOptions options) {
   llvm::remove_bad_alloc_error_handler();
   llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { throw std::bad_alloc(); });
+  llvm::remove_fatal_error_handler();
+  llvm::install_fatal_error_handler(
+      [](void*, const char* reason, bool) { throw lts::InputError(fmt::format("Clang cannot go on: {}", reason)); });
   std::vector<Compilation> compilations = plan(options, recorded_compilations(options.compile_commands));
   // Another spelling of a header's name counts only if the name is not found as it is written.
   std::set<std::string> loosely_spelt;

@@ -25,18 +25,20 @@ tree::Body CodeTranslator::body(const clang::FunctionDecl& function) {
   }
   body_.parameter_count = function.getNumParams();
   body_.result = unit_.type_of(function.getReturnType());
-  body_.end = unit_.place_of(function.getBody()->getEndLoc());
-  body_.code = translate(function.getBody());
+  body_.blocks.push_back({.end = unit_.place_of(function.getBody()->getEndLoc())});
+  body_.code = within_limit(function.getBody());
   return std::move(body_);
 }
 
 tree::Node CodeTranslator::make(Kind kind, const clang::Stmt& source, std::vector<Node> children, std::uint32_t id) {
+  unit_.budget.charge(16);
   Node node{.kind = kind, .type = void_, .children = std::move(children), .id = id};
   if (const auto* value = dyn_cast<clang::Expr>(&source)) {
     node.type = unit_.type_of(value->getType());
     node.text = unit_.text_of(value->getSourceRange());
   }
   node.place = unit_.place_of(source.getBeginLoc());
+  if (kind == Kind::Label) body_.labels[id] = block_;
   node.has_effects = kind == Kind::Assign || kind == Kind::Update || kind == Kind::Call || kind == Kind::Assembly;
   node.has_variables = node.has_effects || kind == Kind::Load;
   for (const Node& child : node.children) {
@@ -61,6 +63,28 @@ tree::Node CodeTranslator::unsupported(const clang::Stmt& source, std::string_vi
 }
 
 tree::Node CodeTranslator::translate(const clang::Stmt* source) {
+  const bool is_block = llvm::isa_and_nonnull<clang::CompoundStmt, clang::IfStmt, clang::SwitchStmt, clang::ForStmt,
+                                              clang::WhileStmt, clang::DoStmt>(source);
+  return is_block ? block(source) : within_limit(source);
+}
+
+tree::Node CodeTranslator::block(const clang::Stmt* source) {
+  const tree::BlockId id = body_.blocks.size(), outer = std::exchange(block_, id);
+  body_.blocks.emplace_back();
+  Node node = within_limit(source);
+  block_ = outer;
+  body_.blocks[id].last = body_.blocks.size() - 1;
+  if (!body_.blocks[id].has_locals) return node;
+  body_.blocks[id].end = unit_.place_of(source->getEndLoc());
+  if (!isa<clang::CompoundStmt>(source)) {
+    node = make(Kind::Sequence, *source, nodes(std::move(node)));
+    node.type = void_;
+  }
+  node.block = id;
+  return node;
+}
+
+tree::Node CodeTranslator::within_limit(const clang::Stmt* source) {
   constexpr std::uint32_t deepest = 1000;
   if (source == nullptr) return {.type = void_};
   if (depth_ == deepest) {
@@ -76,14 +100,20 @@ tree::Node CodeTranslator::translate(const clang::Stmt* source) {
   return node;
 }
 
+std::uint32_t CodeTranslator::add_label() {
+  body_.labels.emplace_back();
+  return body_.labels.size() - 1;
+}
+
 std::uint32_t CodeTranslator::label_of(const void* key) {
-  const auto [known, is_new] = labels_.try_emplace(key, body_.label_count);
-  if (is_new) ++body_.label_count;
+  const auto [known, is_new] = labels_.try_emplace(key);
+  if (is_new) known->second = add_label();
   return known->second;
 }
 
 std::uint32_t CodeTranslator::add_local(std::string name, clang::QualType type, clang::SourceLocation location) {
-  body_.locals.push_back({std::move(name), unit_.type_of(type), unit_.place_of(location)});
+  body_.locals.push_back({std::move(name), unit_.type_of(type), unit_.place_of(location), block_});
+  if (block_ != 0) body_.blocks[block_].has_locals = true;
   return body_.locals.size() - 1;
 }
 
@@ -94,11 +124,11 @@ tree::Node CodeTranslator::local(const clang::Stmt& source, Kind kind, std::uint
 }
 
 tree::Node CodeTranslator::statement(const clang::Stmt& source) {
-  if (const auto* block = dyn_cast<clang::CompoundStmt>(&source)) {
+  if (const auto* compound = dyn_cast<clang::CompoundStmt>(&source)) {
     std::vector<Node> children;
-    children.reserve(block->size());
+    children.reserve(compound->size());
     bool has_declared = false;
-    for (const clang::Stmt* child : block->body()) {
+    for (const clang::Stmt* child : compound->body()) {
       children.push_back(translate(child));
       body_.can_skip |= has_declared && children.back().has_label;
       has_declared |= isa<clang::DeclStmt>(child);
@@ -106,8 +136,8 @@ tree::Node CodeTranslator::statement(const clang::Stmt& source) {
     return make(Kind::Sequence, source, std::move(children));
   }
   if (const auto* choice = dyn_cast<clang::IfStmt>(&source)) {
-    Node condition = translate(choice->getCond()), then = translate(choice->getThen());
-    return make(Kind::Conditional, source, nodes(std::move(condition), std::move(then), translate(choice->getElse())));
+    Node condition = translate(choice->getCond()), then = block(choice->getThen());
+    return make(Kind::Conditional, source, nodes(std::move(condition), std::move(then), block(choice->getElse())));
   }
   if (const auto* repeat = dyn_cast<clang::ForStmt>(&source)) {
     Node start = translate(repeat->getInit());
@@ -166,9 +196,9 @@ tree::Node CodeTranslator::declarations(const clang::DeclStmt& source) {
 tree::Node CodeTranslator::loop(const clang::Stmt& source, const clang::Expr* condition, const clang::Stmt* body,
                                 const clang::Expr* step) {
   Node test = condition != nullptr ? translate(condition) : constant(source, unit_.context.IntTy, 1);
-  const std::uint32_t outer_break = std::exchange(break_, body_.label_count++);
-  const std::uint32_t outer_continue = std::exchange(continue_, body_.label_count++);
-  Node inside = translate(body);
+  const std::uint32_t outer_break = std::exchange(break_, add_label());
+  const std::uint32_t outer_continue = std::exchange(continue_, add_label());
+  Node inside = block(body);
   Node next = make(Kind::Label, source, {}, std::exchange(continue_, outer_continue));
   Node end = make(Kind::Label, source, {}, std::exchange(break_, outer_break));
   inside = make(Kind::Sequence, source, nodes(std::move(inside), std::move(next)));
@@ -177,17 +207,22 @@ tree::Node CodeTranslator::loop(const clang::Stmt& source, const clang::Expr* co
   return make(Kind::Sequence, source, nodes(std::move(repeat), std::move(end)));
 }
 
+tree::Node CodeTranslator::case_value(const clang::Expr& source) {
+  // Clang has a value even for a label that overflows, such as `1 << 31`, and a switch on a wider type is not modelled.
+  return constant(source, source.getType(), source.EvaluateKnownConstInt(unit_.context).extOrTrunc(64).getZExtValue());
+}
+
 tree::Node CodeTranslator::selection(const clang::SwitchStmt& source) {
   std::vector<Node> children = nodes(translate(source.getCond()));
-  const std::uint32_t outer_break = std::exchange(break_, body_.label_count++);
+  const std::uint32_t outer_break = std::exchange(break_, add_label());
   const std::uint32_t named_before = named_labels_;
-  children.push_back(translate(source.getBody()));
+  children.push_back(block(source.getBody()));
   std::uint32_t otherwise = break_;
   for (const clang::SwitchCase* one = source.getSwitchCaseList(); one != nullptr; one = one->getNextSwitchCase()) {
     if (const auto* values = dyn_cast<clang::CaseStmt>(one)) {
       const clang::Expr* high = values->getRHS() != nullptr ? values->getRHS() : values->getLHS();
       children.push_back(
-          make(Kind::Case, *one, nodes(initialiser(*values->getLHS(), true), initialiser(*high, true)), label_of(one)));
+          make(Kind::Case, *one, nodes(case_value(*values->getLHS()), case_value(*high)), label_of(one)));
     } else {
       otherwise = label_of(one);
     }

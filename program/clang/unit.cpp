@@ -44,15 +44,42 @@ std::string_view Unit::text_of(clang::SourceRange range) {
   return std::string_view(tree.files[file->id]->text).substr(begin, sources.getFileOffset(characters.getEnd()) - begin);
 }
 
-const CType* Unit::type_of(clang::QualType qualified) {
+const CType* Unit::type_of(clang::QualType type) {
+  const CType* result = part_type(type, 0);
+  while (!pointees_.empty()) std::ignore = part_type({pointees_.pop_back_val(), 0}, 0);
+  return result;
+}
+
+CType& Unit::entry_for(const clang::Type* type) {
+  CType*& entry = types_[type];
+  if (entry == nullptr) entry = &tree.types.emplace_back();
+  return *entry;
+}
+
+const CType* Unit::part_type(clang::QualType qualified, unsigned depth) {
+  constexpr unsigned deepest = 256;
   const clang::Type* type = qualified.getCanonicalType().getTypePtr();
-  if (const auto known = types_.find(type); known != types_.end()) return known->second;
-  CType& result = tree.types.emplace_back();
-  types_[type] = &result;
+  CType& result = entry_for(type);
+  if (!described_.insert(type).second) return &result;
   if (const auto* atomic = type->getAs<clang::AtomicType>()) {
-    result = *type_of(atomic->getValueType());
+    result = *part_type(atomic->getValueType(), depth);
     result.is_atomic = true;
     return &result;
+  }
+  // The parts come first, since Clang finds a size by recursion without a limit.
+  const clang::RecordDecl* record = type->getAsRecordDecl();
+  const clang::RecordDecl* definition = record != nullptr ? record->getDefinition() : nullptr;
+  const auto part = [&](clang::QualType inner) {
+    const CType* found = depth < deepest ? part_type(inner, depth + 1) : nullptr;
+    if (found != nullptr) result.depth = std::max(result.depth, found->depth + 1);
+    if (found != nullptr && result.depth <= deepest) return found;
+    throw lts::InputError(
+        {tree.diagnostic(definition != nullptr ? place_of(definition->getLocation()) : Place(),
+                         fmt::format("structs and arrays nest deeper than the limit of {}", deepest))});
+  };
+  if (type->isArrayType()) result.element = part(type->getAsArrayTypeUnsafe()->getElementType());
+  if (definition != nullptr) {
+    for (const clang::FieldDecl* field : definition->fields()) part(field->getType());
   }
   if (!type->isIncompleteType() && !type->isFunctionType() && !type->isPlaceholderType() &&
       type->isConstantSizeType()) {
@@ -71,13 +98,13 @@ const CType* Unit::type_of(clang::QualType qualified) {
   } else if (type->isPointerType() && !type->isVariablyModifiedType()) {
     result.kind = CType::Kind::Pointer;
     result.points_to_const = type->getPointeeType().isConstant(context);
-    result.element = type_of(type->getPointeeType());
+    pointees_.push_back(type->getPointeeType().getTypePtr());
+    result.element = &entry_for(pointees_.back());
   } else if (type->isArrayType() && !type->isVariablyModifiedType()) {
     result.kind = CType::Kind::Array;
-    result.element = type_of(type->getAsArrayTypeUnsafe()->getElementType());
-  } else if (const clang::RecordDecl* record = type->getAsRecordDecl()) {
+  } else if (record != nullptr) {
     result.kind = record->isUnion() ? CType::Kind::Union : CType::Kind::Struct;
-    if (record->getDefinition() != nullptr) lay_out(*record->getDefinition(), result);
+    if (definition != nullptr) lay_out(*definition, result);
   } else {
     result.kind = type->isFunctionType() ? CType::Kind::Function : CType::Kind::Unsupported;
   }
@@ -122,7 +149,7 @@ void Unit::lay_out(const clang::RecordDecl& record, CType& type) {
       run.push_back(field);
     } else {
       fields_[field] = {first_bit(field) / 8};
-      type.members.push_back({field->getNameAsString(), first_bit(field) / 8, type_of(field->getType())});
+      type.members.push_back({field->getNameAsString(), first_bit(field) / 8, part_type(field->getType(), 0)});
     }
   }
   close_run();
@@ -133,12 +160,22 @@ Unit::Field Unit::field_of(const clang::FieldDecl& field) {
   return fields_.lookup(&field);
 }
 
+bool Unit::is_volatile(clang::QualType type) const {
+  const clang::QualType element = context.getBaseElementType(type);
+  const clang::RecordDecl* record = element->getAsRecordDecl();
+  return element.isVolatileQualified() || (record != nullptr && record->hasVolatileMember());
+}
+
 tree::SymbolId Unit::symbol_of(const clang::ValueDecl& declaration) {
   const auto [known, is_new] = symbols_.try_emplace(declaration.getCanonicalDecl(), tree.symbols.size());
   if (!is_new) return known->second;
   const std::string name = declaration.getNameAsString();
   const bool is_static = !declaration.hasExternalFormalLinkage();
-  if (!is_static) known->second = tree.externals.try_emplace(name, known->second).first->second;
+  const auto* label = declaration.getMostRecentDecl()->getAttr<clang::AsmLabelAttr>();
+  if (!is_static) {
+    known->second =
+        tree.externals.try_emplace(label != nullptr ? label->getLabel().str() : name, known->second).first->second;
+  }
   const tree::SymbolId id = known->second;
   if (id == tree.symbols.size()) {
     tree.symbols.push_back({.name = name,
@@ -159,6 +196,10 @@ tree::SymbolId Unit::symbol_of(const clang::ValueDecl& declaration) {
     symbol.never_returns |= function->isNoReturn();
     symbol.is_pure |= function->hasAttr<clang::ConstAttr>() || function->hasAttr<clang::PureAttr>();
     if (function->isVariadic()) symbol.fixed_parameters = function->getNumParams();
+  } else {
+    const auto& latest = *llvm::cast<clang::ValueDecl>(declaration.getMostRecentDecl());
+    symbol.may_change |=
+        !latest.getType().isConstant(context) || is_volatile(latest.getType()) || latest.hasAttr<clang::AnnotateAttr>();
   }
   return id;
 }
@@ -193,13 +234,23 @@ void Unit::define(const clang::VarDecl& variable) {
   if (variable.isThisDeclarationADefinition() == clang::VarDecl::DeclarationOnly) return;
   tree::Symbol& symbol = tree.symbols[symbol_of(variable)];
   // A variable at a fixed address that the program does not initialise is a register.
-  const bool is_volatile = context.getBaseElementType(variable.getType()).isVolatileQualified();
   const bool is_const = variable.getType().isConstant(context);
-  if (variable.hasAttr<clang::AnnotateAttr>() && !variable.hasInit() && (is_volatile || is_const)) return;
+  if (variable.hasAttr<clang::AnnotateAttr>() && !variable.hasInit() && (is_const || is_volatile(variable.getType()))) {
+    return;
+  }
   if (!claim(symbol, variable, !variable.hasInit() || variable.isWeak())) return;
   symbol.is_const = is_const;
   symbol.initialiser.reset();
-  if (variable.hasInit()) symbol.initialiser = translate_initialiser(*this, *variable.getInit());
+  if (!variable.hasInit()) return;
+  symbol.initialiser = translate_initialiser(*this, *variable.getInit());
+  if (!variable.hasFlexibleArrayInit(context)) return;
+  // The initialiser gives the last member its length.
+  CType& whole = tree.types.emplace_back(*symbol.type);
+  CType& tail = tree.types.emplace_back(*whole.members.back().type);
+  tail.size = variable.getFlexibleArrayInitChars(context).getQuantity();
+  whole.members.back().type = &tail;
+  whole.size = std::max(whole.size, whole.members.back().offset + tail.size);
+  symbol.type = &whole;
 }
 
 void Unit::define(const clang::FunctionDecl& function) {
@@ -220,7 +271,6 @@ void Unit::define(const clang::FunctionDecl& function) {
 
 void Unit::translate() {
   tree.is_big_endian = context.getTargetInfo().isBigEndian();
-  tree.pointer_width = context.getTypeSize(context.VoidPtrTy);
   for (const clang::Decl* declaration : context.getTranslationUnitDecl()->decls()) {
     if (const auto* alias = declaration->getAttr<clang::AliasAttr>()) {
       // Calls of a weak alias are those of an undefined function, unless another file defines it.

@@ -9,6 +9,7 @@
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Lex/Lexer.h>
 
+#include "lts/base/budget.hpp"
 #include "program/tree.hpp"
 
 namespace proviso::program {
@@ -30,8 +31,9 @@ class Unit {
     tree::Bits bits;
   };
 
-  Unit(clang::ASTContext& ast, tree::Tree& whole, FileLookup lookup, std::vector<lts::Diagnostic>& errors)
-      : context(ast), tree(whole), lookup_(std::move(lookup)), errors_(errors) {}
+  Unit(clang::ASTContext& ast, tree::Tree& whole, FileLookup lookup, std::vector<lts::Diagnostic>& errors,
+       const lts::Limits& limits)
+      : context(ast), tree(whole), budget(limits), lookup_(std::move(lookup)), errors_(errors) {}
 
   void translate();
 
@@ -48,17 +50,26 @@ class Unit {
 
   clang::ASTContext& context;
   tree::Tree& tree;
+  lts::Budget budget;
 
  private:
   void define(const clang::FunctionDecl& function);
   /// Whether this definition is the one that counts.
   [[nodiscard]] bool claim(tree::Symbol& symbol, const clang::ValueDecl& declaration, bool is_weak);
+  /// In any part.
+  [[nodiscard]] bool is_volatile(clang::QualType type) const;
+  /// Leaves what pointers point to for type_of(), since such chains may be of any length.
+  [[nodiscard]] const tree::CType* part_type(clang::QualType qualified, unsigned depth);
+  [[nodiscard]] tree::CType& entry_for(const clang::Type* type);
   void lay_out(const clang::RecordDecl& record, tree::CType& type);
   [[nodiscard]] std::optional<KnownFile> file_of(clang::FileID file);
 
   FileLookup lookup_;
   std::vector<lts::Diagnostic>& errors_;
-  llvm::DenseMap<const clang::Type*, const tree::CType*> types_;
+  llvm::DenseMap<const clang::Type*, tree::CType*> types_;
+  /// The entries that are filled in, and some that have yet to be.
+  llvm::DenseSet<const clang::Type*> described_;
+  llvm::SmallVector<const clang::Type*> pointees_;
   llvm::DenseMap<const clang::FieldDecl*, Field> fields_;
   llvm::DenseMap<const clang::Decl*, tree::SymbolId> symbols_;
   llvm::DenseMap<clang::FileID, KnownFile> files_;

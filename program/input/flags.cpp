@@ -1,6 +1,7 @@
 #include "program/input/flags.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <boost/algorithm/string/classification.hpp>
@@ -28,6 +29,9 @@ std::filesystem::path identity_of(const std::string& file) {
 Compilation compilation_of(const std::filesystem::path& folder, const std::string& file,
                            const std::vector<std::string>& command) {
   Compilation compilation{(folder / file).lexically_normal()};
+  const std::string compiler = command.empty() ? "" : std::filesystem::path(command.front()).filename().string();
+  // GCC makes enums as small as it can on bare ARM, and Clang does not.
+  bool has_short_enums = compiler.starts_with("arm-none-eabi-gcc");
   for (std::size_t i = 1; i < command.size(); ++i) {
     const std::string& word = command[i];
     const auto value_of = [&](std::string_view flag) -> std::optional<std::string> {
@@ -41,18 +45,19 @@ Compilation compilation_of(const std::filesystem::path& folder, const std::strin
       compilation.flags.insert(compilation.flags.end(), {flag, is_path ? (folder / *value).string() : *value});
     }
     for (const char* flag : {"--target=", "-target"}) compilation.target = value_of(flag).value_or(compilation.target);
-    if (word == "-fshort-enums" || word == "-fshort-wchar" || word.starts_with("-fpack-struct=")) {
-      compilation.flags.push_back(word == "-fshort-wchar" ? "-fwchar-type=short" : word);
+    if (word == "-fshort-enums" || word == "-fno-short-enums") has_short_enums = word == "-fshort-enums";
+    if (word == "-fsigned-char" || word == "-fno-unsigned-char") compilation.is_char_signed = true;
+    if (word == "-funsigned-char" || word == "-fno-signed-char") compilation.is_char_signed = false;
+    if (word == "-fshort-wchar") {
+      compilation.flags.insert(compilation.flags.end(), {"-fwchar-type=short", "-fno-signed-wchar"});
     }
-    if (word == "-fpack-struct") compilation.flags.emplace_back("-fpack-struct=1");
-    if (word == "-funsigned-char") compilation.flags.emplace_back("-fno-signed-char");
-    compilation.is_char_signed |= word == "-fsigned-char";
+    if (word.starts_with("-fpack-struct")) compilation.flags.push_back(word == "-fpack-struct" ? word + "=1" : word);
+    if (word.starts_with('@')) compilation.lost_flags = word.substr(1);
   }
-  if (!command.empty() && compilation.target.empty()) {
-    const std::string compiler = std::filesystem::path(command.front()).filename();
-    for (const char* processor : {"avr", "msp430", "powerpc", "riscv32", "riscv64", "aarch64", "m68k"}) {
-      if (compiler.starts_with(fmt::format("{}-", processor))) compilation.target = processor;
-    }
+  if (has_short_enums) compilation.flags.emplace_back("-fshort-enums");
+  for (const char* processor : {"avr", "msp430", "powerpc", "riscv32", "riscv64", "aarch64", "m68k"}) {
+    if (compilation.target.empty() && compiler.starts_with(fmt::format("{}-", processor)))
+      compilation.target = processor;
   }
   return compilation;
 }
@@ -79,9 +84,10 @@ bool declare_early(std::span<const lts::Diagnostic> errors, std::vector<Compilat
   constexpr std::string_view lead = "conflicting types for '";
   const std::size_t known = headers.size();
   for (const lts::Diagnostic& error : errors) {
-    const auto compilation = std::ranges::find_if(
-        compilations, [&](const Compilation& one) { return identity_of(one.file) == identity_of(error.file); });
-    if (!error.message.starts_with(lead) || compilation == compilations.end()) continue;
+    if (!error.message.starts_with(lead)) continue;
+    const auto compilation = std::ranges::find(compilations, identity_of(error.file),
+                                               [](const Compilation& one) { return identity_of(one.file); });
+    if (compilation == compilations.end()) continue;
     const std::string name = error.message.substr(lead.size(), error.message.size() - lead.size() - 1);
     const std::string header = fmt::format("proviso_early_{}.h", name);
     if (std::ranges::count(compilation->flags, header) != 0) continue;
@@ -94,11 +100,13 @@ bool declare_early(std::span<const lts::Diagnostic> errors, std::vector<Compilat
 std::vector<Compilation> plan(const BuildOptions& options, const std::vector<Compilation>& recorded) {
   std::vector<Compilation> compilations;
   std::set<std::filesystem::path> seen;
+  std::map<std::filesystem::path, const Compilation*> records;
+  for (const Compilation& record : recorded) records.emplace(identity_of(record.file), &record);
   for (const std::string& file : options.files) {
     const std::filesystem::path identity = identity_of(file);
     if (!seen.insert(identity).second) continue;
-    const auto record = std::ranges::find(recorded, identity, [](const auto& one) { return identity_of(one.file); });
-    compilations.push_back(record != recorded.end() ? *record : Compilation());
+    const auto record = records.find(identity);
+    compilations.push_back(record != records.end() ? *record->second : Compilation());
     compilations.back().file = file;
   }
   for (const Compilation& record : recorded) {
@@ -115,6 +123,11 @@ std::vector<Compilation> plan(const BuildOptions& options, const std::vector<Com
     const std::string extension = std::filesystem::path(compilation.file).extension();
     if (extension == ".cpp" || extension == ".cc" || extension == ".cxx") {
       throw lts::InputError("C++ is not supported", compilation.file);
+    }
+    if (!compilation.lost_flags.empty()) {
+      throw lts::InputError(
+          fmt::format("its command takes flags from '{}', which does not exist", compilation.lost_flags),
+          compilation.file);
     }
     std::vector<std::string> flags(std::begin(common_flags), std::end(common_flags));
     flags.insert(flags.end(), {"-include", fmt::format("{}/proviso_keywords.h", supplied_folder)});

@@ -10,8 +10,10 @@ struct Compilation {
   std::string file;
   std::string target;
   std::vector<std::string> flags;
-  /// Whatever the target's default is.
-  bool is_char_signed = false;
+  /// If it is not left to the target.
+  std::optional<bool> is_char_signed;
+  /// A file of flags that it names and that does not exist.
+  std::string lost_flags;
 };
 
 /// Keeps what bears on the meaning of the code from a compiler's command line, run in `folder`.

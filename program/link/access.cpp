@@ -1,13 +1,23 @@
 #include "program/link/access.hpp"
 
 #include <algorithm>
-#include <cctype>
+#include <utility>
 
 #include <fmt/format.h>
 
 namespace proviso::program {
 
+namespace {
+
 using tree::CType;
+
+Trust::Kind trust_in(const Object& undefined) {
+  return undefined.is_unsized ? Trust::Kind::UnsizedVariable
+         : undefined.is_const ? Trust::Kind::UndefinedConstant
+                              : Trust::Kind::UndefinedVariable;
+}
+
+}  // namespace
 
 std::string one_line(std::string_view text) {
   constexpr std::size_t longest = 160;
@@ -23,20 +33,23 @@ std::string one_line(std::string_view text) {
   return line;
 }
 
+Range Access::range_of(const CType& type, const std::string& name) {
+  const Range all = type.kind == CType::Kind::Bool ? Range{0, 1} : machine_type(type).range();
+  const auto stated = options_.ranges.find(name);
+  if (stated == options_.ranges.end() || !type.is_integer()) return all;
+  if (!all.meets(stated->second)) {
+    throw lts::InputError({tree_.diagnostic(
+        builder_.place, fmt::format("the range of '{}' lies outside its type's {}..{}", name, all.low, all.high))});
+  }
+  const Range range{std::max(all.low, stated->second.low), std::min(all.high, stated->second.high)};
+  trust_.add(Trust::Kind::Range, fmt::format("{} in {}..{}", name, range.low, range.high));
+  return range;
+}
+
 Value Access::any(const CType& type, Choice choice, const std::string& text, const std::string& name) {
   Value value{objects_.temporary(machine_type(type), type.is_pointer())};
   if (type.is_pointer() && choice != Choice::Indeterminate) value.targets = {{outside}};
-  Range range = type.kind == CType::Kind::Bool ? Range{0, 1} : value.number.range();
-  if (const auto stated = options_.ranges.find(name); stated != options_.ranges.end() && type.is_integer()) {
-    if (!range.meets(stated->second)) {
-      throw lts::InputError(
-          {tree_.diagnostic(builder_.place, fmt::format("the range of '{}' lies outside its type's {}..{}", name,
-                                                        range.low, range.high))});
-    }
-    range = {std::max(range.low, stated->second.low), std::min(range.high, stated->second.high)};
-    trust_.add(Trust::Kind::Range, fmt::format("{} in {}..{}", name, range.low, range.high));
-  }
-  builder_.choose(value.number, choice, text, range);
+  builder_.choose(value.number, choice, text, range_of(type, name));
   return value;
 }
 
@@ -113,13 +126,15 @@ Value Access::read_cell(const Hit& hit) {
   if (facts.is_approximate) {
     return {any(*leaf.type, Choice::Approximation, "the bits of a pointer").number, facts.targets};
   }
-  if (!thread_ || (object.is_const && hit.index.is_constant())) {
+  if (!thread_ || (object.is_const && !object.is_undefined && hit.index.is_constant())) {
     const auto stored = facts.initial.find(static_cast<std::int64_t>(hit.index.value()));
-    Value value{Expr::constant(machine_type(*leaf.type), stored == facts.initial.end() ? 0 : stored->second),
-                facts.targets};
+    Value value{Expr::constant(machine_type(*leaf.type), stored == facts.initial.end() ? 0 : stored->second)};
     const Integer nearest = (value.number.value() + base_of(1) / 2) >> offset_bits;
-    std::erase_if(value.targets,
-                  [&](const Target& target) { return target.object >= first_object && target.object != nearest; });
+    const auto own = std::ranges::lower_bound(facts.targets, first_object, {}, &Target::object);
+    value.targets.assign(facts.targets.begin(), own);
+    std::ranges::copy(std::ranges::equal_range(own, facts.targets.end(), nearest, {},
+                                               [](const Target& target) { return Integer{target.object}; }),
+                      std::back_inserter(value.targets));
     return value;
   }
   const Variable& variable = objects_.variable(hit.slot, *thread_);
@@ -137,7 +152,7 @@ void Access::write_cell(const Hit& hit, const Value& value) {
   const Object& object = objects_[hit.slot.object];
   if (thread_ && object.is_const)
     return builder_.give_up(fmt::format("a write to the constant {}", one_line(object.name)));
-  objects_.add_targets(hit.slot, value.targets);
+  add_targets(hit.slot, value.targets);
   const Expr number = value.sum();
   if (!thread_) {
     Object::Facts& facts = objects_.facts(hit.slot);
@@ -156,13 +171,21 @@ Expr Access::shift_of(const Expr& byte, std::int64_t size, std::int64_t whole) c
 }
 
 Value Access::read(const Hit& hit, const CType& type, std::string_view text) {
-  if (const Object& object = objects_[hit.slot.object]; object.is_undefined) {
-    trust_.add(object.is_unsized ? Trust::Kind::UnsizedVariable : Trust::Kind::UndefinedVariable, object.name);
-    const std::string name = object.name + objects_.leaf(hit.slot).path;
-    return any(type, Choice::Input, one_line(text), options_.ranges.contains(name) ? name : object.name);
-  }
+  const Object& object = objects_[hit.slot.object];
   const CType& stored = *objects_.leaf(hit.slot).type;
+  std::string name;
+  if (object.is_undefined) {
+    trust_.add(trust_in(object), object.name);
+    name = object.name + objects_.leaf(hit.slot).path;
+    if (!options_.ranges.contains(name)) name = object.name;
+    if (!object.is_const) return any(type, Choice::Input, one_line(text), name);
+  }
   Value cell = read_cell(hit);
+  if (object.is_undefined) {
+    const Range range = objects_.facts(hit.slot).range = range_of(stored, name);
+    // The choice of an array knows no range.
+    if (objects_.leaf(hit.slot).is_array()) builder_.assume(lies_in(cell.number, range), name + " is in its range");
+  }
   if (stored.is_pointer() && type.is_pointer()) return cell;
   cell = to_bits(cell, stored);
   cell.number =
@@ -171,8 +194,8 @@ Value Access::read(const Hit& hit, const CType& type, std::string_view text) {
 }
 
 void Access::write(const Hit& hit, const CType& type, const Value& value) {
-  if (const Object& object = objects_[hit.slot.object]; object.is_undefined) {
-    trust_.add(object.is_unsized ? Trust::Kind::UnsizedVariable : Trust::Kind::UndefinedVariable, object.name);
+  if (const Object& object = objects_[hit.slot.object]; object.is_undefined && !object.is_const) {
+    trust_.add(trust_in(object), object.name);
     return objects_.escape(value.targets, false);
   }
   const CType& stored = *objects_.leaf(hit.slot).type;
@@ -186,7 +209,16 @@ void Access::write(const Hit& hit, const CType& type, const Value& value) {
   write_cell(hit, from_bits(bits, stored));
 }
 
-Value Access::load(const Value& address, const CType& type, std::string_view text) {
+Value Access::load_record(ObjectId record) {
+  return load(Value::address_of(record, record_type.size), record_type, {});
+}
+
+void Access::store_record(ObjectId record, const Expr& value) {
+  store(Value::address_of(record, record_type.size), record_type, {value}, {});
+}
+
+Value Access::load(const Value& pointer, const CType& type, std::string_view text) {
+  const Value address = checked_alive(pointer, text);
   const Hits hits = locate(address, type.size);
   Value result{Expr::constant(machine_type(type), 0)};
   if (hits.is_ragged) {
@@ -218,7 +250,8 @@ Value Access::load(const Value& address, const CType& type, std::string_view tex
   return result;
 }
 
-void Access::store(const Value& address, const CType& type, const Value& value, std::string_view text) {
+void Access::store(const Value& pointer, const CType& type, const Value& value, std::string_view text) {
+  const Value address = checked_alive(pointer, text);
   const Hits hits = locate(address, type.size);
   if (hits.is_ragged) {
     const Value start = frozen(address), bits = frozen(to_bits(value, type));

@@ -14,8 +14,12 @@ class Access {
       : tree_(tree), options_(options), objects_(objects), builder_(builder), trust_(trust), thread_(thread) {}
 
   /// Of scalars. `text` is the access as written.
-  [[nodiscard]] Value load(const Value& address, const tree::CType& type, std::string_view text);
-  void store(const Value& address, const tree::CType& type, const Value& value, std::string_view text);
+  [[nodiscard]] Value load(const Value& pointer, const tree::CType& type, std::string_view text);
+  void store(const Value& pointer, const tree::CType& type, const Value& value, std::string_view text);
+
+  /// Of an object of record_type.
+  [[nodiscard]] Value load_record(ObjectId record);
+  void store_record(ObjectId record, const Expr& value);
 
   /// Of any type. Copying to a lower address is right even if the two overlap, provided that the type has one leaf.
   void copy(const Value& to, const Value& from, const tree::CType& type, std::string_view text);
@@ -38,8 +42,18 @@ class Access {
   [[nodiscard]] Value frozen(Value value) { return saved(std::move(value), &Objects::is_frozen); }
   [[nodiscard]] Value held(Value value) { return saved(std::move(value), &Objects::is_stable); }
 
-  /// The calls that have begun and not ended. The locals of others are gone.
-  std::set<ContextId> active;
+  /// Between these, the locals of a scope exist. They nest.
+  void enter(Scope scope);
+  void leave(Scope scope);
+  /// Each record that changed, and what it held.
+  using Generations = std::vector<std::pair<ObjectId, Expr>>;
+  /// For a jump out of a scope.
+  Generations end_lives(Scope scope);
+  /// Adds a Call that ends the lives of all the thread's locals, unless it returns.
+  void call_at_end(Statement call);
+  /// The pointer to an lvalue.
+  [[nodiscard]] Value tagged(Value address);
+
   /// How many loops the statements to come lie in.
   std::size_t loop_depth = 0;
   /// The locals whose address has not been taken so far, with the depth at which they are declared. They cannot have
@@ -69,10 +83,21 @@ class Access {
   [[nodiscard]] std::optional<Hit> locate_directly(const Value& address, const Target& target, std::int64_t size);
   [[nodiscard]] Hit hit(const Value& address, const Target& target, Slot slot, const Landing& landing,
                         std::int64_t size, bool is_only_target);
+  [[nodiscard]] static Expr lies_in_any(std::span<const Hit> cells);
+  /// Each case ends in a jump to `end`. Unless the cells `are_all` that is possible, the rest goes on here.
+  void visit_cells(std::span<const Hit> cells, bool are_all, LocationId end, const Visit& visit);
   /// Checks the address, and runs `visit` for each case; with null for memory that is not the program's.
   void for_each_case(const Value& address, const Hits& hits, std::int64_t size, std::string_view text,
                      const Visit& visit);
+
   [[nodiscard]] bool exists(const Object& object) const;
+  [[nodiscard]] Expr generation_of(const Object& local);
+  /// Checks that it points to no local whose life has ended, and takes its tag off.
+  [[nodiscard]] Value checked_alive(Value address, std::string_view text);
+  /// Notes that pointers to these are stored in `holder`.
+  void add_targets(Slot holder, const Targets& targets);
+  /// The values of `type` that the user allows for `name`.
+  [[nodiscard]] Range range_of(const tree::CType& type, const std::string& name);
 
   [[nodiscard]] Value read(const Hit& hit, const tree::CType& type, std::string_view text);
   void write(const Hit& hit, const tree::CType& type, const Value& value);
@@ -95,6 +120,8 @@ class Access {
   Trust& trust_;
   /// None while static initialisers are run.
   std::optional<ThreadId> thread_;
+  /// The scopes that have been entered, and how many lie around each.
+  std::map<Scope, std::size_t> depths_;
 };
 
 /// Source text on one line, cut short if it is long.

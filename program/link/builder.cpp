@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <fmt/format.h>
+
 namespace proviso::program {
 
 using Kind = Statement::Kind;
@@ -67,6 +69,11 @@ void Builder::assume(const Expr& condition, std::string text) {
 }
 
 void Builder::give_up(std::string what) { add({.kind = Kind::Unsupported, .text = std::move(what)}); }
+
+bool Builder::has_room_for(std::string_view what) {
+  if (size() > most_statements) give_up(fmt::format("{} beyond the limit of {} statements", what, most_statements));
+  return is_reachable();
+}
 
 void Builder::branch(std::vector<Arm> arms, bool keeps_all) {
   if (!is_reachable()) return;

@@ -11,6 +11,10 @@ class Builder {
 
   [[nodiscard]] bool is_reachable() const { return here_ != nowhere; }
   [[nodiscard]] std::size_t size() const { return statements_.size(); }
+  /// Past this many, what could multiply the statements is not supported.
+  static constexpr std::size_t most_statements = 200'000;
+  /// Gives up `what` if there are more. Returns is_reachable().
+  [[nodiscard]] bool has_room_for(std::string_view what);
 
   /// `is_reached` says that a jump to it may come after it is bound.
   [[nodiscard]] LocationId label(bool is_reached = false);

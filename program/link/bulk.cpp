@@ -51,13 +51,12 @@ void Access::for_each_cell(const Leaf& leaf, std::size_t dimension, const std::v
 void Access::copy(const Value& to, const Value& from, const tree::CType& type, std::string_view text) {
   if (!thread_) return builder_.give_up("a struct as a static initialiser");
   const Value target = frozen(to), source = frozen(from);
-  const Layout layout = layout_of(type);
-  for (const Leaf& leaf : layout) {
+  for (const Leaf& leaf : layout_of(type)) {
     if (leaf.is_padding) continue;
     const std::vector<Value> starts{target.plus(leaf.offset), source.plus(leaf.offset)};
     const auto whole_target = whole_array(starts[0], leaf), whole_source = whole_array(starts[1], leaf);
     if (whole_target && whole_source && !objects_[whole_target->object].is_const) {
-      objects_.add_targets(*whole_target, Targets(objects_.facts(*whole_source).targets));
+      add_targets(*whole_target, Targets(objects_.facts(*whole_source).targets));
       const Expr contents = objects_.variable(*whole_source, *thread_).read;
       builder_.assign(objects_.variable(*whole_target, *thread_).read, contents);
       continue;
@@ -101,16 +100,16 @@ void Access::scramble(ObjectId object, Choice choice) {
 }
 
 void Access::clobber(const std::string& by, Choice choice, const Targets& given) {
-  if (!builder_.is_reachable()) return;
+  if (objects_.escaped().empty() || !builder_.has_room_for(by)) return;
   for (const Slot slot : objects_.escaped()) {
     const Object& object = objects_[slot.object];
-    if (object.context && object.thread != thread_) trust_.add(Trust::Kind::EscapedLocal, object.name);
-    if (object.context && !active.contains(*object.context)) continue;
+    if (object.scope && object.thread != thread_) trust_.add(Trust::Kind::EscapedLocal, object.name);
+    if (object.scope && !depths_.contains(*object.scope)) continue;
     if (const auto local = unseen.find(slot.object); local != unseen.end() && local->second == loop_depth) continue;
     // What has been stored there since it escaped escapes too.
     objects_.escape(Targets(objects_.facts(slot).targets), false);
     const Variable& variable = objects_.variable(slot, *thread_);
-    const bool is_given = !objects_[slot.object].context && includes(given, slot.object);
+    const bool is_given = !object.scope && includes(given, slot.object);
     builder_.choose(variable.read, is_given ? Choice::Input : choice,
                     is_given ? std::string(by).append(": ").append(variable.name) : by,
                     variable.is_bool ? std::optional(Range{0, 1}) : std::nullopt);

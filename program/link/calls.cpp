@@ -29,7 +29,7 @@ ObjectId Lowering::local_object(std::uint32_t local) {
   return object_for(&declared,
                     {.name = declared.name,
                      .place = frame_->call.value_or(declared.place),
-                     .context = frame_->context,
+                     .scope = Scope{frame_->context, declared.block},
                      .is_unaddressed = !declared.is_addressed},
                     *declared.type);
 }
@@ -39,18 +39,18 @@ void Lowering::open(Frame& frame, const Node* call) {
   const ContextId outer = frame_ != nullptr ? frame_->context : *thread_;
   frame.context = link_.contexts.try_emplace({outer, call, &frame.function}, link_.contexts.size()).first->second;
   const tree::Body& body = *frame.function.body;
-  frame.labels.resize(body.label_count);
+  frame.labels.resize(body.labels.size());
   for (LocationId& target : frame.labels) target = builder_.label();
   frame.end = builder_.label();
   frame_ = &frame;
-  access_.active.insert(frame.context);
+  access_.enter(frame.scope());
 
   // With one return statement, and that at the end, the result needs no variable.
   const bool ends_in_return = !body.code.children.empty() && body.code.children.back().kind == Kind::Return &&
                               !body.code.children.back().children.empty();
   if (body.result->is_aggregate()) {
-    const ContextId owner = frame.caller != nullptr ? frame.caller->context : frame.context;
-    frame.result = address_of(object_for(&body, {.name = frame.function.name + "()", .context = owner}, *body.result));
+    const Scope owner = (frame.caller != nullptr ? *frame.caller : frame).scope();
+    frame.result = address_of(object_for(&body, {.name = frame.function.name + "()", .scope = owner}, *body.result));
   } else if (body.result->is_scalar() && (call == nullptr || body.return_count != 1 || !ends_in_return)) {
     frame.result = {objects_.temporary(machine_type(*body.result), body.result->is_pointer())};
     builder_.choose(frame.result->number, Choice::Indeterminate, frame.function.name + "()");
@@ -64,7 +64,8 @@ Value Lowering::run_body() {
   run(body.code);
   const bool returns_once = frame.returns == 1 && !builder_.is_reachable();
   builder_.bind(frame.end);
-  access_.active.erase(frame.context);
+  at(body.blocks.front().end);
+  access_.leave(frame.scope());
   frame_ = frame.caller;
   const bool is_known = returns_once && body.result->is_scalar() && frame.returned.all(&Expr::is_constant);
   return is_known || !frame.result ? frame.returned : *frame.result;
@@ -93,7 +94,7 @@ Thread Lowering::thread(const tree::Symbol& function) {
       const CType& pointee =
           link_.array_of(*local.type->element, std::max<std::int64_t>(1, (1 << 30) / local.type->element->size));
       const ObjectId behind =
-          object_for(&local.place, {.name = local.name, .place = local.place, .context = frame.context}, pointee);
+          object_for(&local.place, {.name = local.name, .place = local.place, .scope = frame.scope()}, pointee);
       link_.trust.add(Trust::Kind::PointerParameter, local.name);
       access_.scramble(behind, Choice::Input);
       Value pointer = address_of(behind);
@@ -108,7 +109,7 @@ Thread Lowering::thread(const tree::Symbol& function) {
   auto [statements, entry] = builder_.finish();
   Thread result(function.name, std::move(statements), entry, Builder::exit);
   result.place = function.place;
-  result.end = body.end;
+  result.end = body.blocks.front().end;
   result.parameters = std::move(parameters);
   if (body.result->is_integer()) result.result = frame.result->number.id();
   return result;
@@ -128,13 +129,13 @@ void Lowering::bind(std::uint32_t local, const Value& value) {
 }
 
 Value Lowering::call_in_line(const tree::Symbol& function, const Invocation& invocation) {
-  constexpr std::size_t most_statements = 200'000, most_calls = 100'000, deepest = 1000;
+  constexpr std::size_t most_calls = 100'000, deepest = 1000;
   for (const Frame* outer = frame_; outer != nullptr; outer = outer->caller) {
     if (&outer->function == &function) builder_.give_up(fmt::format("a recursive call of {}", function.name));
   }
-  if (builder_.size() > most_statements || ++calls_ > most_calls || depth_ > deepest) {
+  if (builder_.size() > Builder::most_statements || ++calls_ > most_calls || depth_ > deepest) {
     builder_.give_up(fmt::format("a call of {} beyond the limits of {} statements, {} calls and nesting {} deep",
-                                 function.name, most_statements, most_calls, deepest));
+                                 function.name, Builder::most_statements, most_calls, deepest));
   }
   if (!builder_.is_reachable()) return zero(*invocation.node.type);
 
@@ -180,7 +181,11 @@ Value Lowering::call_primitive(const tree::Symbol& function, std::uint32_t numbe
       statement.results.push_back(std::get<Expr>(outputs.back()).id());
     }
   }
-  builder_.add(std::move(statement));
+  if (std::ranges::count(link_.options.endings, function.name) != 0) {
+    access_.call_at_end(std::move(statement));
+  } else {
+    builder_.add(std::move(statement));
+  }
   for (const auto& [address, node, content] : outputs) {
     access_.store(address, *node->type->element, {content}, text_of(invocation.node));
   }
@@ -202,7 +207,7 @@ Value Lowering::call_undefined(const tree::Symbol* function, const Invocation& i
   }
   if (function != nullptr && function->never_returns) builder_.assume(Expr::truth(false), name + "() does not return");
   if (type.is_aggregate()) {
-    const ObjectId result = object_for(&invocation.node, {.name = name + "()", .context = frame_->context}, type);
+    const ObjectId result = object_for(&invocation.node, {.name = name + "()", .scope = frame_->scope()}, type);
     access_.scramble(result, Choice::Input);
     return address_of(result);
   }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -8,6 +9,7 @@ namespace proviso::program {
 
 void Lowering::run(const Node& node) {
   if (!builder_.is_reachable() && !node.has_label && node.kind != Kind::Label) return;
+  link_.budget.charge(node_work);
   ++depth_;
   if (node.place.line != 0) at(node.place);
   const bool is_compound = node.kind == Kind::Sequence || node.kind == Kind::Conditional || node.kind == Kind::Loop ||
@@ -19,7 +21,7 @@ void Lowering::run(const Node& node) {
   }
   switch (node.kind) {
     case Kind::Sequence:
-      for (const Node& child : node.children) run(child);
+      sequence(node, {});
       break;
     case Kind::Conditional: {
       const LocationId yes = builder_.label(), no = builder_.label(), end = builder_.label();
@@ -46,6 +48,7 @@ void Lowering::run(const Node& node) {
       if (node.value != 0) builder_.resume(label(node.id));
       break;
     case Kind::Goto:
+      leave_blocks(frame_->function.body->labels[node.id]);
       builder_.jump(label(node.id));
       break;
     case Kind::Return:
@@ -60,6 +63,34 @@ void Lowering::run(const Node& node) {
   --depth_;
 }
 
+Value Lowering::sequence(const Node& node, const std::function<Value(const Node&)>& last) {
+  if (node.block != 0) {
+    frame_->blocks.push_back(node.block);
+    access_.enter(frame_->scope());
+  }
+  const bool has_value = last && !node.children.empty();
+  for (const Node& child : std::span(node.children).first(node.children.size() - (has_value ? 1 : 0))) run(child);
+  Value value = has_value ? last(node.children.back()) : zero(*node.type);
+  if (node.block != 0) {
+    at(frame_->function.body->blocks[node.block].end);
+    access_.leave(frame_->scope());
+    frame_->blocks.pop_back();
+  }
+  return value;
+}
+
+void Lowering::leave_blocks(tree::BlockId destination) {
+  for (const tree::BlockId block : std::views::reverse(frame_->blocks)) {
+    if (block == 0 || (block <= destination && destination <= frame_->function.body->blocks[block].last)) break;
+    access_.end_lives({frame_->context, block});
+  }
+}
+
+void Lowering::decide(const Node& condition, const Expr& holds, LocationId yes, LocationId no, bool keeps_both) {
+  const std::string text = frame_ == nullptr || frame_->call ? "" : one_line(condition.text);
+  builder_.branch({{holds, yes, text}, {!holds, no, text.empty() ? "" : fmt::format("!({})", text)}}, keeps_both);
+}
+
 void Lowering::branch(const Node& condition, LocationId yes, LocationId no) {
   if (!builder_.is_reachable()) return;
   if (condition.kind == Kind::Not) return branch(condition[0], no, yes);
@@ -70,10 +101,8 @@ void Lowering::branch(const Node& condition, LocationId yes, LocationId no) {
     return branch(condition[1], yes, no);
   }
   const Expr holds = test(condition);
-  const std::string text = frame_->call ? "" : one_line(condition.text);
   at(condition.place);
-  builder_.branch({{holds, yes, text}, {!holds, no, text.empty() ? "" : fmt::format("!({})", text)}},
-                  link_.options.is_open && condition.has_variables && !frame_->call);
+  decide(condition, holds, yes, no, link_.options.is_open && condition.has_variables && !frame_->call);
 }
 
 void Lowering::loop(const Node& node) {
@@ -186,6 +215,7 @@ void Lowering::leave(const Node& node) {
     }
   }
   if (builder_.is_reachable()) ++frame_->returns;
+  leave_blocks(0);
   builder_.jump(frame_->end);
 }
 

@@ -50,6 +50,7 @@ Value Lowering::evaluate(const Node& node, bool is_used) {
   if (builder_.is_reachable()) {
     ++depth_;
     Value value = compute(node, is_used);
+    link_.budget.charge(node_work * (1 + value.targets.size()));
     --depth_;
     if (builder_.is_reachable()) return value;
   }
@@ -87,7 +88,7 @@ Value Lowering::compute(const Node& node, bool is_used) {
       address.arrays.clear();
       // The address of a first member is also that of its struct.
       const bool is_confined = node.kind == Kind::Decay || (node[0].kind == Kind::Member && node[0].value != 0);
-      return is_confined ? address.narrowed(node[0].type->size) : address;
+      return access_.tagged(is_confined ? address.narrowed(node[0].type->size) : address);
     }
     case Kind::Load: {
       if (node[0].kind == Kind::Local && frame_->bound.contains(node[0].id)) return frame_->bound[node[0].id];
@@ -119,8 +120,7 @@ Value Lowering::compute(const Node& node, bool is_used) {
       return conditional(node);
     case Kind::Sequence:
       if (node.children.empty() || node.type->kind == CType::Kind::Void) break;
-      for (const Node& child : std::span(node.children).first(node.children.size() - 1)) run(child);
-      return evaluate(node.children.back(), is_used);
+      return sequence(node, [&](const Node& last) { return evaluate(last, is_used); });
     case Kind::Assign:
     case Kind::Update:
       return assignment(node, is_used);
@@ -171,11 +171,8 @@ Expr Lowering::test(const Node& node) {
     if (second.is_pure) return is_and ? first && second.value.number : first || second.value.number;
     Merge merge(*this, flag_type);
     const LocationId decided = builder_.label();
-    const std::string text = frame_->call ? "" : one_line(node[0].text),
-                      opposite = text.empty() ? "" : "!(" + text + ')';
     at(node.place);
-    builder_.branch(
-        {{first, is_and ? second.begin : decided, text}, {!first, is_and ? decided : second.begin, opposite}});
+    decide(node[0], first, is_and ? second.begin : decided, is_and ? decided : second.begin);
     builder_.resume(second.end);
     merge.add({one_if(second.value.number, machine_type(flag_type))});
     builder_.bind(decided);
@@ -202,9 +199,8 @@ Value Lowering::conditional(const Node& node) {
     return value;
   }
   Merge merge(*this, *node.type);
-  const std::string text = frame_ == nullptr || frame_->call ? "" : one_line(node[0].text);
   at(node.place);
-  builder_.branch({{condition, yes.begin, text}, {!condition, no.begin, text.empty() ? "" : "!(" + text + ')'}});
+  decide(node[0], condition, yes.begin, no.begin);
   for (const Aside* side : {&yes, &no}) {
     builder_.resume(side->end);
     merge.add(side->value);

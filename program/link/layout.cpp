@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -82,6 +83,13 @@ void add_pieces(const Leaf& leaf, std::int64_t most, Layout& pieces) {
   }
 }
 
+Layout ordered(Layout leaves) {
+  std::ranges::stable_sort(leaves, {}, &Leaf::offset);
+  std::int64_t reach = 0;
+  for (Leaf& leaf : leaves) leaf.reach = reach = std::max(reach, leaf.end());
+  return leaves;
+}
+
 }  // namespace
 
 std::int64_t Leaf::cells() const {
@@ -99,13 +107,21 @@ std::int64_t Leaf::end() const {
 Layout layout_of(const CType& type) {
   Layout leaves;
   add_leaves(type, {}, false, leaves);
-  return leaves;
+  return ordered(std::move(leaves));
 }
 
 Layout in_pieces(const Layout& layout, std::int64_t most) {
   Layout pieces;
   for (const Leaf& leaf : layout) add_pieces(leaf, most, pieces);
-  return pieces;
+  return ordered(std::move(pieces));
+}
+
+std::ranges::iota_view<std::uint32_t, std::uint32_t> leaves_within(const Layout& layout, std::int64_t begin,
+                                                                   std::int64_t end) {
+  const auto first = std::ranges::upper_bound(layout, begin, {}, &Leaf::reach);
+  const auto last = std::ranges::lower_bound(first, layout.end(), end, {}, &Leaf::offset);
+  return std::views::iota(static_cast<std::uint32_t>(first - layout.begin()),
+                          static_cast<std::uint32_t>(last - layout.begin()));
 }
 
 std::optional<Landing> landing(const Leaf& leaf, std::int64_t offset, std::int64_t stride) {

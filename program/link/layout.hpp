@@ -1,4 +1,7 @@
 #pragma once
+#include <ranges>
+
+#include "program/arithmetic.hpp"
 #include "program/tree.hpp"
 
 namespace proviso::program {
@@ -19,6 +22,8 @@ struct Leaf {
   std::vector<Dimension> dimensions;
   /// No member has these bytes, however the object is read.
   bool is_padding = false;
+  /// The greatest end() of this leaf and those before it.
+  std::int64_t reach = 0;
 
   [[nodiscard]] bool is_array() const { return !dimensions.empty(); }
   [[nodiscard]] std::int64_t cells() const;
@@ -26,16 +31,20 @@ struct Leaf {
   [[nodiscard]] std::int64_t end() const;
 };
 
-/// Every byte lies in exactly one leaf. A union has the leaves of its largest member.
+/// Sorted by offset. Every byte lies in exactly one leaf. A union has the leaves of its largest member.
 using Layout = std::vector<Leaf>;
 
 inline const tree::CType byte_type{tree::CType::Kind::Integer, 1}, flag_type{tree::CType::Kind::Bool, 1};
-/// For the records of the heap, which never race.
-inline const tree::CType extent_type{.kind = tree::CType::Kind::Integer, .size = 4, .is_atomic = true};
+/// For what the model itself keeps of blocks and locals, which never races.
+inline const tree::CType record_type{.kind = tree::CType::Kind::Integer, .size = 4, .is_atomic = true};
 
 [[nodiscard]] Layout layout_of(const tree::CType& type);
 /// The same bytes in leaves of at most `most` cells.
 [[nodiscard]] Layout in_pieces(const Layout& layout, std::int64_t most);
+
+/// The numbers of the leaves that may have bytes from `begin` to `end`.
+[[nodiscard]] std::ranges::iota_view<std::uint32_t, std::uint32_t> leaves_within(const Layout& layout,
+                                                                                 std::int64_t begin, std::int64_t end);
 
 /// Where the bytes at `offset` plus any multiple of `stride` can fall in a leaf's cells.
 struct Landing {
@@ -46,7 +55,5 @@ struct Landing {
 };
 /// Nothing if none of them can.
 [[nodiscard]] std::optional<Landing> landing(const Leaf& leaf, std::int64_t offset, std::int64_t stride);
-
-[[nodiscard]] inline std::int64_t modulo(std::int64_t a, std::int64_t b) { return (a % b + b) % b; }
 
 }  // namespace proviso::program

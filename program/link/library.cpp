@@ -76,15 +76,15 @@ Value Lowering::allocate(const Invocation& invocation, bool is_cleared) {
   link_.trust.add(Trust::Kind::Heap, where());
   std::vector<ObjectId>& blocks = link_.heap[{frame_->context, &invocation.node}];
   while (blocks.size() < most_blocks) {
-    const ObjectId extent = objects_.add({.place = builder_.place}, extent_type);
+    const ObjectId extent = objects_.add({.place = builder_.place}, record_type);
     const std::string name = fmt::format("(block {} from {})", blocks.size() + 1, where());
     blocks.push_back(
         objects_.add({.name = name, .place = builder_.place, .extent = extent, .varies = !is_fixed}, type));
   }
   for (const ObjectId block : blocks) {
-    const Value extent = address_of(*objects_[block].extent);
-    const LocationId taken = builder_.enter_if(!is_nonzero(access_.load(extent, extent_type, {}).number));
-    access_.store(extent, extent_type, {computed(Op::Add, converted(index_type, size), 1)}, {});
+    const ObjectId extent = *objects_[block].extent;
+    const LocationId taken = builder_.enter_if(!is_nonzero(access_.load_record(extent).number));
+    access_.store_record(extent, computed(Op::Add, converted(index_type, size), 1));
     is_cleared ? access_.clear(block) : access_.scramble(block, Choice::Indeterminate);
     merge.add(address_of(block));
     builder_.bind(taken);
@@ -101,7 +101,7 @@ void Lowering::release(const Value& pointer) {
     const std::optional<ObjectId> extent = objects_[target.object].extent;
     if (!extent) continue;
     const LocationId other = builder_.enter_if(computed(Op::Equal, address, base_of(target.object)));
-    access_.store(address_of(*extent), extent_type, zero(extent_type), {});
+    access_.store_record(*extent, zero(record_type).number);
     builder_.bind(other);
   }
 }

@@ -5,8 +5,6 @@
 namespace proviso::program {
 namespace {
 
-Integer floor_quotient(Integer a, Integer b) { return (a - (a % b + b) % b) / b; }
-
 /// `constant` plus the terms, in units of `stride`.
 struct Digit {
   Integer constant = 0;
@@ -44,19 +42,15 @@ Expr appended(const Expr& outer, std::int64_t count, const Expr& inner) {
 
 }  // namespace
 
-bool Access::exists(const Object& object) const {
-  return !object.context || object.thread != thread_ || active.contains(*object.context);
-}
-
 std::optional<Access::Hit> Access::locate_directly(const Value& address, const Target& target, std::int64_t size) {
   const Layout& layout = *objects_[target.object].layout;
   const Integer start = address.number.value() - base_of(target.object) + address.offset;
-  const auto can_land = [&](const Leaf& leaf) { return target.landing_in(leaf).has_value(); };
-  const bool is_only_leaf = std::ranges::count_if(layout, can_land) == 1;
+  const auto can_land = [&](std::uint32_t leaf) { return target.landing_in(layout[leaf]).has_value(); };
+  const bool is_only_leaf = std::ranges::count_if(target.leaves_in(layout), can_land) == 1;
   const bool keeps_to_window = Range{target.begin, target.end - size}.holds(Digit{start, address.terms}.range());
-  for (std::uint32_t number = 0; number < layout.size(); ++number) {
+  for (const std::uint32_t number : target.leaves_in(layout)) {
     const Leaf& leaf = layout[number];
-    if (!leaf.is_array() || !can_land(leaf)) continue;
+    if (!leaf.is_array() || !can_land(number)) continue;
     const bool may_check = is_only_leaf && leaf.dimensions.size() == 1;
     Hit result{{}, {target.object, number}, Expr::constant(index_type, 0)};
     Integer rest = start - leaf.offset;
@@ -120,7 +114,9 @@ std::optional<std::map<Slot, std::int64_t>> Access::indexed_slots(const Value& a
   if (address.arrays.empty()) return std::nullopt;
   std::map<Slot, std::int64_t> slots;
   for (const Target& anchor : address.anchors) {
-    for (Slot slot{anchor.object, 0}; slot.leaf < objects_[anchor.object].facts.size(); ++slot.leaf) {
+    if (objects_[anchor.object].facts.empty()) continue;
+    for (const std::uint32_t number : anchor.leaves_in(*objects_[anchor.object].layout)) {
+      const Slot slot{anchor.object, number};
       const Leaf& leaf = objects_.leaf(slot);
       const auto first = anchor.landing_in(leaf);
       if (!first) continue;
@@ -142,17 +138,19 @@ std::optional<std::map<Slot, std::int64_t>> Access::indexed_slots(const Value& a
 
 Access::Hits Access::locate(const Value& address, std::int64_t size) {
   Hits hits;
+  std::map<std::pair<Slot, Integer>, std::size_t> by_byte;
   const auto indexed = indexed_slots(address);
   for (Target target : address.targets) {
     const Object& object = objects_[target.object];
     if (object.facts.empty() || !exists(object)) continue;
     if (object.is_unsized) {
-      const Range nearby{base_of(target.object) - base_of(1) / 2, base_of(target.object) + base_of(1) / 2 - 1};
-      const Expr first = Expr::constant(index_type, 0), is_near = lies_in(address.number, nearby);
+      const Expr first = Expr::constant(index_type, 0),
+                 is_near = lies_in(address.number, addresses_near(target.object));
       if (!is_near.is_false()) hits.cells.push_back({is_near, {target.object, 0}, first, first});
       continue;
     }
-    const bool is_only_target = std::ranges::count(address.targets, target.object, &Target::object) == 1;
+    const bool is_only_target =
+        std::ranges::equal_range(address.targets, target.object, {}, &Target::object).size() == 1;
     if (address.number.is_constant()) {
       const Integer start = address.number.value() - base_of(target.object) + address.offset;
       if (start >= base_of(1) / 2 || start < -base_of(1) / 2) continue;
@@ -164,7 +162,8 @@ Access::Hits Access::locate(const Value& address, std::int64_t size) {
       }
     }
     if (target.stride == 0 && (target.offset < target.begin || target.offset + size > target.end)) continue;
-    for (Slot slot{target.object, 0}; slot.leaf < object.facts.size(); ++slot.leaf) {
+    for (const std::uint32_t number : target.leaves_in(*object.layout)) {
+      const Slot slot{target.object, number};
       const Leaf& leaf = objects_.leaf(slot);
       auto lands = target.landing_in(leaf);
       if (!lands || (indexed && !indexed->contains(slot))) continue;
@@ -172,25 +171,47 @@ Access::Hits Access::locate(const Value& address, std::int64_t size) {
       Hit found = hit(address, target, slot, *lands, size, is_only_target);
       if (found.condition.is_false()) continue;
       hits.is_ragged |= size > 1 && (!lands->byte || *lands->byte + size > leaf.type->size);
-      const auto twin = std::ranges::find_if(hits.cells, [&](const Hit& other) {
-        return other.slot == slot && other.byte.is_constant() && equal(other.byte, found.byte).is_true();
-      });
-      if (twin == hits.cells.end()) {
-        hits.cells.push_back(std::move(found));
-      } else {
-        twin->condition = twin->condition || found.condition;
+      if (!is_only_target && found.byte.is_constant()) {
+        const auto [twin, is_new] = by_byte.try_emplace({slot, found.byte.value()}, hits.cells.size());
+        if (!is_new) {
+          hits.cells[twin->second].condition = hits.cells[twin->second].condition || found.condition;
+          continue;
+        }
       }
+      hits.cells.push_back(std::move(found));
     }
   }
   return hits;
 }
 
+Expr Access::lies_in_any(std::span<const Hit> cells) {
+  std::vector<Expr> cases(cells.size());
+  std::ranges::transform(cells, cases.begin(), &Hit::condition);
+  return Expr::make(Op::Or, cases);
+}
+
+void Access::visit_cells(std::span<const Hit> cells, bool are_all, LocationId end, const Visit& visit) {
+  // Halving keeps the way to each case short.
+  constexpr std::size_t longest_chain = 64;
+  for (; cells.size() > longest_chain; cells = cells.subspan(cells.size() / 2)) {
+    const std::span<const Hit> half = cells.first(cells.size() / 2);
+    const LocationId otherwise = builder_.enter_if(lies_in_any(half));
+    visit_cells(half, true, end, visit);
+    builder_.bind(otherwise);
+  }
+  for (const Hit& cell : cells) {
+    const LocationId otherwise = builder_.enter_if(are_all && &cell == &cells.back() ? Expr() : cell.condition);
+    visit(&cell);
+    builder_.jump(end);
+    builder_.bind(otherwise);
+  }
+}
+
 void Access::for_each_case(const Value& address, const Hits& hits, std::int64_t size, std::string_view text,
                            const Visit& visit) {
   if (includes(address.targets, stray)) return builder_.give_up("a pointer that was made from the bits of another");
-  std::vector<Expr> cases(hits.cells.size());
-  std::ranges::transform(hits.cells, cases.begin(), &Hit::condition);
-  const Expr is_known = Expr::make(Op::Or, cases);
+  if (hits.cells.size() > 1 && !builder_.has_room_for("an access to one of several objects")) return;
+  const Expr is_known = lies_in_any(hits.cells);
   Expr is_foreign = Expr::truth(includes(address.targets, outside));
   if (includes(address.targets, hardware)) {
     const Expr is_low = computed(Op::LessEqual, address.number, base_of(1) - 1);
@@ -201,20 +222,14 @@ void Access::for_each_case(const Value& address, const Hits& hits, std::int64_t 
   for (const Hit& cell : hits.cells) {
     const Object& block = objects_[cell.slot.object];
     if (!block.varies) continue;
-    const Expr extent = load(Value::address_of(*block.extent, extent_type.size), extent_type, {}).number;
+    const Expr extent = load_record(*block.extent).number;
     const Expr end = computed(Op::Add, converted(index_type, address.sum()), size);
     is_valid = is_valid && (!cell.condition || !at_most(extent, end));
   }
   if (!is_valid.is_true()) builder_.check(is_valid, Hazard::Bounds, one_line(text));
   if (hits.cells.size() == 1 && is_foreign.is_false()) return visit(&hits.cells.front());
   const LocationId end = builder_.label();
-  for (const Hit& cell : hits.cells) {
-    const bool is_last = &cell == &hits.cells.back() && is_foreign.is_false();
-    const LocationId otherwise = builder_.enter_if(is_last ? Expr() : cell.condition);
-    visit(&cell);
-    builder_.jump(end);
-    builder_.bind(otherwise);
-  }
+  visit_cells(hits.cells, is_foreign.is_false(), end, visit);
   if (!is_foreign.is_false()) {
     trust_.add(includes(address.targets, outside) ? Trust::Kind::OutsidePointer : Trust::Kind::Register,
                one_line(text));

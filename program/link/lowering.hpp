@@ -9,6 +9,7 @@ namespace proviso::program {
 struct Linkage {
   const tree::Tree& tree;
   const LinkOptions& options;
+  lts::Budget budget;
   Objects objects;
   /// By symbol.
   std::vector<ObjectId> globals;
@@ -45,6 +46,8 @@ class Lowering {
   using Node = tree::Node;
   using Kind = Node::Kind;
 
+  static constexpr lts::Work node_work = 32;
+
   struct Frame {
     const tree::Symbol& function;
     Frame* caller = nullptr;
@@ -54,12 +57,16 @@ class Lowering {
     std::string_view call_text;
     std::vector<LocationId> labels;
     LocationId end = 0;
+    /// The blocks with locals that have been entered, outermost first.
+    std::vector<tree::BlockId> blocks{0};
     /// Locals that are just other names for a value.
     std::map<std::uint32_t, Value> bound;
     std::optional<Value> result;
     /// The statements that returned a value, and the last one's value.
     std::uint32_t returns = 0;
     Value returned;
+
+    [[nodiscard]] Scope scope() const { return {context, blocks.back()}; }
   };
   struct Argument {
     Value value;
@@ -87,6 +94,10 @@ class Lowering {
   };
 
   void run(const Node& node);
+  /// Runs the children within their block. With `last`, that is given the last child, and yields the value.
+  Value sequence(const Node& node, const std::function<Value(const Node&)>& last);
+  /// Ends the lives of the locals in the blocks that are not around `destination`.
+  void leave_blocks(tree::BlockId destination);
   void declare(const Node& node);
   void initialise(const Value& address, const tree::CType& type, const Node& value);
   void loop(const Node& node);
@@ -94,6 +105,8 @@ class Lowering {
   void leave(const Node& node);
   void assembly(const Node& node);
   void branch(const Node& condition, LocationId yes, LocationId no);
+  /// The two ways on from a condition that the user may have written.
+  void decide(const Node& condition, const Expr& holds, LocationId yes, LocationId no, bool keeps_both = false);
   [[nodiscard]] LocationId label(std::uint32_t id) const { return frame_->labels[id]; }
 
   /// `is_used` says whether anything wants the value.
@@ -133,7 +146,7 @@ class Lowering {
   void open(Frame& frame, const Node* call);
 
   [[nodiscard]] ObjectId local_object(std::uint32_t local);
-  /// One that lives as long as the current call. `key` tells it from the others.
+  /// One of the current call. `key` tells it from the others.
   [[nodiscard]] ObjectId object_for(const void* key, Object object, const tree::CType& type);
   [[nodiscard]] Value address_of(ObjectId object) { return Value::address_of(object, objects_[object].size); }
   [[nodiscard]] static Value zero(const tree::CType& type);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
+
 namespace proviso::program {
 
 const std::shared_ptr<const Layout>& Objects::layout(const tree::CType& type) {
@@ -13,6 +15,12 @@ const std::shared_ptr<const Layout>& Objects::layout(const tree::CType& type) {
 
 ObjectId Objects::add(Object object, const tree::CType& type, bool in_small_pieces) {
   constexpr std::int64_t cells_in_a_piece = 512;
+  constexpr std::size_t most_objects = 1'000'000;
+  static_assert(most_objects < 1 << object_bits);
+  if (objects_.size() == most_objects) {
+    throw lts::InputError(
+        fmt::format("with all calls in line, the program has more variables than the limit of {}", most_objects));
+  }
   object.size = type.size;
   object.layout = in_small_pieces ? std::make_shared<Layout>(in_pieces(*layout(type), cells_in_a_piece)) : layout(type);
   object.facts.resize(object.layout->size());
@@ -32,8 +40,8 @@ void Objects::start_round() {
 const Variable& Objects::variable(Slot slot, ThreadId thread) {
   const Object& object = objects_[slot.object];
   Object::Facts& known = facts(slot);
-  if (known.user.value_or(object.context ? object.thread : thread) != thread && !known.is_shared) {
-    if (object.is_const) {
+  if (known.user.value_or(object.scope ? object.thread : thread) != thread && !known.is_shared) {
+    if (object.is_const && !object.is_undefined) {
       known.variable.reset();
     } else {
       has_learned_ = known.is_shared = true;
@@ -56,12 +64,12 @@ const Variable& Objects::variable(Slot slot, ThreadId thread) {
   return variables_.emplace_back(Variable{.name = object.name.empty() ? "" : object.name + cells.path,
                                           .read = Expr::variable(*known.variable, type, type.range()),
                                           .initial = initial,
-                                          .storage = known.is_shared  ? Storage::Shared
-                                                     : object.context ? Storage::Local
-                                                                      : Storage::Private,
+                                          .storage = known.is_shared ? Storage::Shared
+                                                     : object.scope  ? Storage::Local
+                                                                     : Storage::Private,
                                           .length = static_cast<std::uint64_t>(cells.is_array() ? cells.cells() : 0),
                                           .is_pointer = cells.type->is_pointer(),
-                                          .is_atomic = cells.type->is_atomic,
+                                          .is_atomic = cells.type->is_atomic || object.is_const,
                                           .place = object.place,
                                           .is_const = object.is_const,
                                           .is_bool = cells.type->kind == tree::CType::Kind::Bool});
@@ -79,6 +87,20 @@ bool Objects::reads_only(const Expr& expression, Exposure most) const {
   return std::ranges::all_of(variables_of(expression), [&](VariableId id) { return exposures_[id] <= most; });
 }
 
+void Objects::count_lives(ObjectId local) {
+  Object& object = objects_[local];
+  if (object.generation) return;
+  object.generation = add({.place = object.place}, record_type);
+  counted_.emplace(*object.scope, local);
+  has_learned_ = true;
+}
+
+std::vector<ObjectId> Objects::counted_in(Scope scope) const {
+  std::vector<ObjectId> locals;
+  for (auto [at, end] = counted_.equal_range(scope); at != end; ++at) locals.push_back(at->second);
+  return locals;
+}
+
 void Objects::escape(const Targets& targets, bool is_read_only) {
   std::vector<std::pair<Target, bool>> pending;
   pending.reserve(targets.size());
@@ -88,7 +110,9 @@ void Objects::escape(const Targets& targets, bool is_read_only) {
     pending.pop_back();
     Object& object = objects_[target.object];
     if (object.function != nullptr && object.function->body) escaped_functions_.insert(object.name);
-    for (Slot slot{target.object, 0}; slot.leaf < object.facts.size(); ++slot.leaf) {
+    if (object.facts.empty()) continue;
+    for (const std::uint32_t number : leaves_within(*object.layout, target.begin, target.end)) {
+      const Slot slot{target.object, number};
       const Leaf& cells = leaf(slot);
       if (cells.is_padding || !target.covers(cells)) continue;
       if (!seen.emplace(slot, stays).second) continue;

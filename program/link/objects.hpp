@@ -9,6 +9,13 @@ namespace proviso::program {
 /// One call of a function within one thread. It has the same number in every round.
 using ContextId = std::uint32_t;
 
+/// One block within one such call.
+struct Scope {
+  ContextId context;
+  tree::BlockId block = 0;
+  auto operator<=>(const Scope&) const = default;
+};
+
 /// A function, or a piece of memory.
 struct Object {
   /// What is known of one leaf. All but `variable` only grows from round to round.
@@ -18,6 +25,8 @@ struct Object {
     bool is_shared = false;
     /// Its initialiser is not modelled.
     bool is_approximate = false;
+    /// Of an undefined constant: what it may hold.
+    Range range;
     /// By index; zero elsewhere.
     std::map<std::int64_t, Integer> initial;
     /// Its variable in the current round; a constant has one for each thread.
@@ -30,17 +39,18 @@ struct Object {
   std::shared_ptr<const Layout> layout;
   std::vector<Facts> facts;
   const tree::Symbol* function = nullptr;
-  /// Of a local: the call during which it exists.
-  std::optional<ContextId> context;
+  /// Of a local: where it exists; and if a pointer to it may outlast that, the record that tells its lives apart.
+  std::optional<Scope> scope;
+  std::optional<ObjectId> generation;
   ThreadId thread = 0;
   bool is_const = false;
-  /// Declared, but defined nowhere.
+  /// Declared, but defined nowhere. Unless it is a constant, it has no variables.
   bool is_undefined = false;
   /// Nor does any declaration give its size.
   bool is_unsized = false;
   /// Only the code of its own call can change it.
   bool is_unaddressed = false;
-  /// Of a block from malloc: the object that holds its size plus one, or 0 while it is free; and whether that size may
+  /// Of a block from malloc: the record that holds its size plus one, or 0 while it is free; and whether that size may
   /// be less than `size`.
   std::optional<ObjectId> extent;
   bool varies = false;
@@ -78,6 +88,10 @@ class Objects {
   [[nodiscard]] bool is_stable(const Expr& expression) const { return reads_only(expression, Exposure::Unaddressed); }
 
   void add_targets(Slot slot, const Targets& targets) { has_learned_ |= join(facts(slot).targets, targets); }
+  /// Gives a local its generation.
+  void count_lives(ObjectId local);
+  /// The locals that have one.
+  [[nodiscard]] std::vector<ObjectId> counted_in(Scope scope) const;
   /// Code that is not there gets hold of these. What it may only read can still hold pointers to what it may write.
   void escape(const Targets& targets, bool is_read_only);
   [[nodiscard]] const std::set<Slot>& escaped() const { return escaped_; }
@@ -89,6 +103,7 @@ class Objects {
 
   std::deque<Object> objects_;
   std::map<const tree::CType*, std::shared_ptr<const Layout>> layouts_;
+  std::multimap<Scope, ObjectId> counted_;
   std::set<Slot> escaped_;
   std::set<std::string> escaped_functions_;
   bool has_learned_ = false;

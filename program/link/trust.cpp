@@ -11,6 +11,7 @@ std::vector<std::string> Trust::sentences() const {
       "Undefined code writes to these locals only when their own thread calls it",
       "Undefined code is given the addresses of these functions, but does not call them",
       "Nothing defines these variables, so each read yields any value and writes have no effect",
+      "Nothing defines these constants, so each has any value, and keeps it",
       "Nothing defines these variables or gives their size, so each read yields any value, and no index is checked",
       "These registers lie apart from all variables, each read yields any value, and writes have no effect",
       "These accesses, through pointers from undefined code, are valid",

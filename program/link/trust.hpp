@@ -15,6 +15,7 @@ class Trust {
     EscapedLocal,
     EscapedFunction,
     UndefinedVariable,
+    UndefinedConstant,
     UnsizedVariable,
     Register,
     OutsidePointer,

@@ -59,7 +59,7 @@ bool join(Targets& targets, const Targets& more) {
 }
 
 bool includes(const Targets& targets, ObjectId object) {
-  return std::ranges::find(targets, object, &Target::object) != targets.end();
+  return std::ranges::binary_search(targets, object, {}, &Target::object);
 }
 
 Value Value::address_of(ObjectId object, std::int64_t size) {

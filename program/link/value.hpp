@@ -11,10 +11,14 @@ using ObjectId = std::uint32_t;
 inline constexpr ObjectId hardware = 0, outside = 1, stray = 2, first_object = 3;
 
 /// A pointer is an object's number times 2^40, plus an offset in bytes. Null and the addresses of registers are
-/// themselves.
+/// themselves. The bits above the number hold the tag of lifetimes.cpp.
 inline constexpr Type address_type{64, false};
-inline constexpr int offset_bits = 40;
+inline constexpr int offset_bits = 40, object_bits = 20;
 [[nodiscard]] inline Integer base_of(ObjectId object) { return Integer{object} << offset_bits; }
+/// All that are nearer to this object than to any other.
+[[nodiscard]] inline Range addresses_near(ObjectId object) {
+  return {base_of(object) - base_of(1) / 2, base_of(object) + base_of(1) / 2 - 1};
+}
 
 /// The addresses `offset` plus any multiple of `stride` in an object. Only the bytes from `begin` to `end`, which are
 /// those of the array or member that the pointer came from, may be accessed through them.
@@ -30,6 +34,10 @@ struct Target {
   /// Whether some bytes of the leaf may be accessed.
   [[nodiscard]] bool covers(const Leaf& leaf) const;
   [[nodiscard]] std::optional<Landing> landing_in(const Leaf& leaf) const;
+  /// The only ones that it can land in.
+  [[nodiscard]] auto leaves_in(const Layout& layout) const {
+    return stride == 0 ? leaves_within(layout, offset, offset + 1) : leaves_within(layout, begin, end);
+  }
 };
 /// Sorted, with one for each object and window.
 using Targets = std::vector<Target>;

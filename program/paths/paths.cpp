@@ -24,7 +24,7 @@ class Explorer {
 
   PathReport run() && {
     const auto stop = lts::run_until_stopped([&] {
-      report_.total = routes_.count(routes_.leg(std::nullopt), {}, budget_);
+      report_.total = routes_.count_all(budget_);
       explore({SymbolicRun(program_, options_)}, std::nullopt);
     });
     report_.stop = stop.value_or("");
@@ -51,6 +51,8 @@ class Explorer {
     if (added.is_false()) return false;
     if (SymbolicRun::under(prefix.model, added).is_true()) {
       ++report_.reused;
+    } else if (auto guessed = prefix.run.guess()) {
+      prefix.model = *std::move(guessed);
     } else {
       ++report_.queries;
       budget_.charge(query_work);
@@ -134,7 +136,7 @@ class Explorer {
   /// False if the run cannot get to the end of the leg for a reason that is not modelled.
   bool follow(Prefix& prefix, LocationId start, const Routes::Leg& leg) {
     const auto departures =
-        prefix.run.follow(start, leg, routes_, [&](const Expr& guard) { return may_hold(prefix, guard); });
+        prefix.run.follow(start, leg, routes_, [&](const Expr& guard) { return may_hold(prefix, guard); }, budget_);
     bool may_depart = false;
     for (const auto& [guard, id] : departures) {
       const Statement& statement = thread_.statements()[id];
@@ -153,8 +155,9 @@ class Explorer {
 
   void explore(Prefix prefix, std::optional<StatementId> decision) {
     const Routes::Leg& leg = routes_.leg(decision);
-    budget_.charge(100 + 10 * leg.statements.size());
+    budget_.charge(100 + 10 * leg.statements.size() + prefix.route.lines.size());
     if (decision) prefix.route.decisions.push_back(*decision);
+    Routes::limit_decisions(prefix.route.decisions.size());
     const Route before = prefix.route;
     if (decision) {
       prefix.run.decide(*decision);

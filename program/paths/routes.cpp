@@ -87,14 +87,30 @@ void Routes::add_lines(std::span<const StatementId> statements, std::vector<Plac
   }
 }
 
+void Routes::limit_decisions(std::size_t count) {
+  constexpr std::size_t most = 2000;
+  if (count > most) throw lts::Stopped(fmt::format("a path has more decisions than the limit of {}", most));
+}
+
+std::uint64_t Routes::count_all(lts::Budget& budget) {
+  // Outside loops no rounds are open. Counting from the end there keeps the recursion to the depth of one loop.
+  std::vector<bool> is_in_loop(thread_.location_count());
+  LocationId marked = 0;
+  for (const auto& [head, end] : loop_ends_) {
+    for (marked = std::max(marked, head + 1); marked <= end; ++marked) is_in_loop[marked] = true;
+  }
+  for (LocationId location = thread_.exit(); location-- > 0;) {
+    if (!is_in_loop[location] && is_decision(location)) std::ignore = count({.end = location}, {}, budget);
+  }
+  return count(leg(std::nullopt), {}, budget);
+}
+
 std::uint64_t Routes::count(const Leg& leg, Rounds rounds, lts::Budget& budget, std::size_t depth) {
   budget.charge(10 + leg.statements.size());
   if (!advance(leg, rounds)) return 0;
   if (leg.end == thread_.exit()) return 1;
   if (const auto known = counts_.find({leg.end, rounds}); known != counts_.end()) return known->second;
-  if (depth == most_decisions) {
-    throw lts::Stopped(fmt::format("a path has more decisions than the limit of {}", most_decisions));
-  }
+  limit_decisions(depth + 1);
   std::uint64_t sum = 0;
   for (const Statement& arm : thread_.from(leg.end)) {
     sum = saturated_sum(sum, count(this->leg(thread_.id_of(arm)), rounds, budget, depth + 1));
@@ -103,6 +119,7 @@ std::uint64_t Routes::count(const Leg& leg, Rounds rounds, lts::Budget& budget, 
 }
 
 void Routes::extend(Route route, const Leg& leg, Rounds rounds, std::vector<Route>& all, lts::Budget& budget) {
+  limit_decisions(route.decisions.size());
   if (count(leg, rounds, budget) == 0 || !advance(leg, rounds)) return;
   add_lines(leg.statements, route.lines);
   if (leg.end == thread_.exit()) return all.push_back(std::move(route));

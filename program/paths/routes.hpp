@@ -35,10 +35,12 @@ class Routes {
 
   /// The number of paths within the bound that go on with this leg.
   [[nodiscard]] std::uint64_t count(const Leg& leg, Rounds rounds, lts::Budget& budget, std::size_t depth = 0);
-  /// Those paths. `route` has the leg's decision, but not its lines.
+  [[nodiscard]] std::uint64_t count_all(lts::Budget& budget);
+  /// The paths that count() counts. `route` has the leg's decision, but not its lines.
   void extend(Route route, const Leg& leg, Rounds rounds, std::vector<Route>& all, lts::Budget& budget);
 
-  static constexpr std::size_t most_decisions = 2000;
+  /// Throws lts::Stopped if a path has too many for a search by recursion.
+  static void limit_decisions(std::size_t count);
 
  private:
   const Thread& thread_;

@@ -1,10 +1,13 @@
 #include "program/paths/symbolic_run.hpp"
 
 #include <algorithm>
+#include <random>
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "program/analysis/tables.hpp"
 #include "program/memory.hpp"
 
 namespace proviso::program {
@@ -28,10 +31,10 @@ Expr SymbolicRun::add_input(VariableId variable, Range range, std::optional<Stat
   return symbol;
 }
 
-Expr SymbolicRun::value_of(VariableId id) {
+SymbolicRun::Symbolic SymbolicRun::value_of(VariableId id) {
   if (const auto known = values_.find(id); known != values_.end()) return known->second;
   const Variable& variable = program_->variables[id];
-  if (!is_input(*program_, id, *options_)) return variable.initial;
+  if (!is_input(*program_, id, *options_)) return {variable.initial};
   Range range = variable.is_bool ? Range{0, 1} : variable.read.range();
   if (const auto stated = options_->ranges.find(variable.name); stated != options_->ranges.end()) {
     if (!range.meets(stated->second)) {
@@ -40,80 +43,133 @@ Expr SymbolicRun::value_of(VariableId id) {
     }
     range = {std::max(range.low, stated->second.low), std::min(range.high, stated->second.high)};
   }
-  return values_[id] = add_input(id, range, std::nullopt, {});
+  return values_[id] = {add_input(id, range, std::nullopt, {})};
 }
 
-Expr SymbolicRun::now(const Expr& expression) {
-  return substitute(expression, [this](const Expr& read) { return value_of(read.id()); });
+SymbolicRun::Symbolic SymbolicRun::now(const Expr& expression) {
+  if (expression.is_constant()) return {expression};
+  boost::unordered_flat_map<const void*, Symbolic> images;
+  for_each_part(expression, [&](const Expr& part) {
+    Symbolic image = part.op() == Op::Variable ? value_of(part.id()) : Symbolic{part};
+    if (!part.operands().empty()) {
+      std::vector<Expr> operands;
+      operands.reserve(part.operands().size());
+      for (const Expr& operand : part.operands()) {
+        const Symbolic& known = images.at(operand.identity());
+        operands.push_back(known.value);
+        image.depth = std::max(image.depth, known.depth + 1);
+      }
+      image.value = part.op() == Op::Select ? selected(operands[0], operands[1])
+                                            : Expr::make(part.op(), part.type(), std::move(operands));
+      if (image.value.operands().empty()) image.depth = 0;
+    }
+    images.emplace(part.identity(), std::move(image));
+  });
+  return images.at(expression.identity());
 }
 
 void SymbolicRun::require(const Expr& condition, StatementId origin) {
   if (condition.is_true()) return;
   conditions_.push_back(condition);
-  origins_.push_back(origin);
-  assignments_.push_back(writers_of(thread_->statements()[origin]));
+  origins_.push_back({origin, writers_of(thread_->statements()[origin])});
 }
 
-std::set<StatementId> SymbolicRun::writers_of(const Statement& reader) const {
-  std::set<StatementId> all;
+SymbolicRun::Writers SymbolicRun::united(WriterSet set) {
+  if (!set.own && (set.left == 0 || set.right == 0 || set.left == set.right)) return std::max(set.left, set.right);
+  writer_sets_.push_back(set);
+  return writer_sets_.size() - 1;
+}
+
+SymbolicRun::Writers SymbolicRun::writers_of(const Statement& reader) {
+  Writers all = 0;
   for (const VariableId id : reader.reads()) {
-    if (const auto known = writers_.find(id); known != writers_.end())
-      all.insert(known->second.begin(), known->second.end());
+    if (const auto known = writers_.find(id); known != writers_.end()) all = united({{}, all, known->second});
   }
   return all;
 }
 
-void SymbolicRun::decide(StatementId decision) { require(now(thread_->statements()[decision].condition), decision); }
+std::vector<StatementId> SymbolicRun::assignments(std::size_t condition) const {
+  std::vector<StatementId> all;
+  std::set<Writers> seen;
+  for (std::vector<Writers> open{origins_[condition].writers}; !open.empty();) {
+    const Writers next = open.back();
+    open.pop_back();
+    if (!seen.insert(next).second) continue;
+    const auto& [own, left, right] = writer_sets_[next];
+    if (own) all.push_back(*own);
+    open.insert(open.end(), {left, right});
+  }
+  return all;
+}
 
-void SymbolicRun::execute(const Statement& statement, const Expr& guard) {
+void SymbolicRun::decide(StatementId decision) {
+  require(now(thread_->statements()[decision].condition).value, decision);
+}
+
+void SymbolicRun::execute(const Statement& statement, const Symbolic& guard) {
   const StatementId id = thread_->id_of(statement);
-  if (statement.writes().empty()) return require(!guard || now(statement.condition), id);
-  const Expr value = statement.kind == Statement::Kind::Assign
-                         ? now(statement.value)
-                         : add_input(statement.variable, statement.range, id, guard);
-  const Expr merged =
-      guard.is_true() ? value : Expr::make(Op::IfThenElse, {guard, value, value_of(statement.variable)});
-  values_.insert_or_assign(statement.variable, merged);
+  if (statement.writes().empty()) return require(!guard.value || now(statement.condition).value, id);
+  const bool is_assignment = statement.kind == Statement::Kind::Assign;
+  Symbolic result =
+      is_assignment ? now(statement.value) : Symbolic{add_input(statement.variable, statement.range, id, guard.value)};
   // A value that is only passed on needs no mention, and a store leaves the other cells as they were.
-  const bool is_own = statement.kind == Statement::Kind::Assign && statement.value.op() != Op::Variable &&
-                      (value.is_constant() || !program_->variables[statement.variable].name.empty());
-  std::set<StatementId> writers = is_own && value.op() != Op::Store ? std::set<StatementId>() : writers_of(statement);
-  if (is_own) writers.insert(id);
-  if (!guard.is_true()) writers.merge(writers_[statement.variable]);
-  writers_[statement.variable] = std::move(writers);
+  const bool is_own = is_assignment && statement.value.op() != Op::Variable &&
+                      (result.value.is_constant() || !program_->variables[statement.variable].name.empty());
+  WriterSet writers{is_own ? std::optional(id) : std::nullopt,
+                    is_own && result.value.op() != Op::Store ? 0 : writers_of(statement)};
+  if (!guard.value.is_true()) {
+    const Symbolic old = value_of(statement.variable);
+    result = {Expr::make(Op::IfThenElse, {guard.value, result.value, old.value}),
+              std::max({guard.depth, result.depth, old.depth}) + 1};
+    writers.right = writers_[statement.variable];
+  }
+  greatest_depth_ = std::max(greatest_depth_, result.depth);
+  values_.insert_or_assign(statement.variable, std::move(result));
+  writers_[statement.variable] = united(writers);
 }
 
 std::vector<SymbolicRun::Departure> SymbolicRun::follow(LocationId start, const Routes::Leg& leg, const Routes& routes,
-                                                        const std::function<bool(const Expr&)>& may_hold) {
-  // This keeps expressions shallow enough for recursion.
-  constexpr std::size_t most_steps = 15'000;
+                                                        const std::function<bool(const Expr&)>& may_hold,
+                                                        lts::Budget& budget) {
+  // Expressions are walked and destroyed by recursion.
+  constexpr std::size_t most_steps = 250'000, deepest = 32'000;
   const std::size_t most_open_rounds = std::max(16U, options_->unroll);
   std::vector<Departure> departures;
   // The guards exclude each other. The earliest location goes first, so that arms meet before they go on.
-  std::map<LocationId, Expr> pending{{start, {}}};
+  struct Arrivals {
+    std::vector<Expr> guards;
+    std::size_t depth = 0;
+  };
+  std::map<LocationId, Arrivals> pending{{start, {{Expr()}}}};
   for (std::size_t open_rounds = 0; true;) {
     const auto next = std::ranges::find_if(pending, [&](const auto& at) { return at.first != leg.end; });
     if (next == pending.end()) break;
     const LocationId location = next->first;
-    const Expr guard = pending.size() == 1 && departures.empty() ? Expr() : next->second;
+    Symbolic guard;
+    if (const auto& [guards, depth] = next->second; pending.size() > 1 || !departures.empty()) {
+      guard = guards.size() == 1 ? Symbolic{guards.front(), depth} : Symbolic{Expr::make(Op::Or, guards), depth + 2};
+    }
     pending.erase(next);
     for (const Statement& statement : thread_->from(location)) {
+      budget.charge(32 + greatest_depth_ / 64);
       const StatementId id = thread_->id_of(statement);
       const bool is_branch = statement.kind == Statement::Kind::Branch;
       const bool ends_run =
           !is_branch && (statement.kind == Statement::Kind::Unsupported || statement.condition.is_false());
-      const Expr onward = is_branch ? guard && now(statement.condition) : guard;
+      const Symbolic test = is_branch ? now(statement.condition) : Symbolic();
+      const Expr onward = test.value.is_true() ? guard.value : guard.value && test.value;
       if (onward.is_false()) continue;
       const bool goes_round = statement.target <= location && !onward.is_true();
       if (goes_round && !may_hold(onward)) continue;
       if ((ends_run && id != leg.statements.back()) || routes.is_decision(location) || ++steps_ > most_steps ||
-          (goes_round && ++open_rounds > most_open_rounds)) {
+          std::max(greatest_depth_, guard.depth) > deepest || (goes_round && ++open_rounds > most_open_rounds)) {
         departures.push_back({onward, id});
         continue;
       }
       if (!is_branch && !ends_run) execute(statement, guard);
-      const auto [arrival, is_first] = pending.try_emplace(statement.target, onward);
-      if (!is_first) arrival->second = arrival->second || onward;
+      Arrivals& arrivals = pending[statement.target];
+      arrivals.guards.push_back(onward);
+      arrivals.depth = std::max({arrivals.depth, guard.depth, test.depth + 1});
     }
   }
   return departures;
@@ -133,6 +189,23 @@ Expr SymbolicRun::under(const Model& model, const Expr& expression) {
     if (known != model.end()) return known->second;
     return Expr::constant(symbol.type(), std::clamp<Integer>(0, symbol.range().low, symbol.range().high));
   });
+}
+
+std::optional<SymbolicRun::Model> SymbolicRun::guess() const {
+  constexpr std::size_t deep = 1000, tries = 16;
+  if (greatest_depth_ < deep) return std::nullopt;
+  const Expr condition = Expr::make(Op::And, conditions_);
+  std::minstd_rand random(conditions_.size());
+  for (std::size_t i = 0; i < tries; ++i) {
+    Model model;
+    for (const Input& input : inputs_) {
+      const Range& range = input.symbol.range();
+      const Integer value = std::clamp<Integer>(Integer{random() % 201} - 100, range.low, range.high);
+      model.emplace(input.symbol.id(), Expr::constant(input.symbol.type(), value));
+    }
+    if (under(model, condition).is_true()) return model;
+  }
+  return std::nullopt;
 }
 
 void SymbolicRun::name_inputs(const Model& model, Path& path) const {
@@ -212,7 +285,7 @@ bool SymbolicRun::replay(const Model& model, const Routes& routes, Path& path) c
     const auto is_given = [&](VariableId id) {
       return !inputs_[id].statement || thread_->statements()[*inputs_[id].statement].choice == Choice::Input;
     };
-    if (std::ranges::all_of(variables_of(values_.at(*thread_->result)), is_given)) {
+    if (std::ranges::all_of(variables_of(values_.at(*thread_->result).value), is_given)) {
       path.result = memory.value(program_->variables[*thread_->result].read);
     }
   }

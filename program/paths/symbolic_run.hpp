@@ -1,6 +1,7 @@
 #pragma once
 #include <map>
-#include <set>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "program/paths/routes.hpp"
 
@@ -27,20 +28,20 @@ class SymbolicRun {
   /// Runs all of a leg but its decision. Made-up branches become conditional values. Returns where the run may leave
   /// the leg. `may_hold` tells whether a guard can hold with the conditions so far.
   [[nodiscard]] std::vector<Departure> follow(LocationId start, const Routes::Leg& leg, const Routes& routes,
-                                              const std::function<bool(const Expr&)>& may_hold);
+                                              const std::function<bool(const Expr&)>& may_hold, lts::Budget& budget);
 
   /// On the inputs, and the statements that they come from.
   [[nodiscard]] std::span<const Expr> conditions() const { return conditions_; }
-  [[nodiscard]] StatementId origin(std::size_t condition) const { return origins_[condition]; }
+  [[nodiscard]] StatementId origin(std::size_t condition) const { return origins_[condition].statement; }
   /// The assignments to the user's variables whose values that condition reads.
-  [[nodiscard]] const std::set<StatementId>& assignments(std::size_t condition) const {
-    return assignments_[condition];
-  }
+  [[nodiscard]] std::vector<StatementId> assignments(std::size_t condition) const;
   /// A statement whose value is not modelled, and on which a condition depends.
   [[nodiscard]] std::optional<StatementId> approximation() const;
 
   /// Inputs that the model lacks are taken to be as near to zero as they can be.
   [[nodiscard]] static Expr under(const Model& model, const Expr& expression);
+  /// If the conditions are so deep that Z3 would take long just to read them, a few small inputs are tried first.
+  [[nodiscard]] std::optional<Model> guess() const;
   /// Runs the thread on concrete values, and fills in the inputs and the result. False if it goes another way.
   [[nodiscard]] bool replay(const Model& model, const Routes& routes, Path& path) const;
 
@@ -53,23 +54,40 @@ class SymbolicRun {
     Expr guard;
   };
 
+  /// A set of assignments, as a place in `writer_sets_`. The first is empty, and the others share their parts.
+  using Writers = std::uint32_t;
+  struct WriterSet {
+    std::optional<StatementId> own;
+    Writers left = 0, right = 0;
+  };
+  struct Origin {
+    StatementId statement;
+    Writers writers;
+  };
+  /// An expression over the inputs, and a bound on the depth of its tree.
+  struct Symbolic {
+    Expr value;
+    std::size_t depth = 0;
+  };
+
   [[nodiscard]] Expr add_input(VariableId variable, Range range, std::optional<StatementId> statement, Expr guard);
-  [[nodiscard]] Expr value_of(VariableId variable);
-  [[nodiscard]] Expr now(const Expr& expression);
-  [[nodiscard]] std::set<StatementId> writers_of(const Statement& reader) const;
-  void execute(const Statement& statement, const Expr& guard);
+  [[nodiscard]] Symbolic value_of(VariableId variable);
+  [[nodiscard]] Symbolic now(const Expr& expression);
+  [[nodiscard]] Writers united(WriterSet set);
+  [[nodiscard]] Writers writers_of(const Statement& reader);
+  void execute(const Statement& statement, const Symbolic& guard);
   void name_inputs(const Model& model, Path& path) const;
 
   const Program* program_;
   const Thread* thread_;
   const PathOptions* options_;
-  std::map<VariableId, Expr> values_;
+  boost::unordered_flat_map<VariableId, Symbolic> values_;
   std::vector<Input> inputs_;
   std::vector<Expr> conditions_;
-  std::vector<StatementId> origins_;
-  std::vector<std::set<StatementId>> assignments_;
-  std::map<VariableId, std::set<StatementId>> writers_;
-  std::size_t steps_ = 0;
+  std::vector<Origin> origins_;
+  std::vector<WriterSet> writer_sets_ = std::vector<WriterSet>(1);
+  boost::unordered_flat_map<VariableId, Writers> writers_;
+  std::size_t steps_ = 0, greatest_depth_ = 0;
 };
 
 }  // namespace proviso::program

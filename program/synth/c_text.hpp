@@ -1,15 +1,7 @@
 #pragma once
-#include "program/synth/log.hpp"
-#include "program/synth/term.hpp"
+#include "program/synth/spelling.hpp"
 
 namespace proviso::program::synth {
-
-/// Whether a function may have this name, in a file that includes <stdint.h>.
-[[nodiscard]] bool is_safe_identifier(const std::string& name);
-
-/// Distinct safe identifiers for the columns of a log, none of which starts like the names that `function` takes.
-[[nodiscard]] std::vector<std::string> identifiers_for(std::span<const std::string> titles,
-                                                       const std::string& function);
 
 /// Such as `uint8_t`.
 [[nodiscard]] std::string type_name(Type type);
@@ -24,8 +16,5 @@ struct Definition {
 /// negative values arithmetically and wrap when it converts. Helpers are named after the first function.
 [[nodiscard]] std::string to_c(std::span<const Definition> functions, const Signature& signature,
                                std::span<const std::string> parameters);
-
-/// For people, on unbounded integers: `raw > 900 and mode == 2`.
-[[nodiscard]] std::string to_words(const Term& term, std::span<const std::string> names);
 
 }  // namespace proviso::program::synth

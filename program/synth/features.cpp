@@ -5,6 +5,18 @@
 
 namespace proviso::program::synth {
 
+Value varying_mask(const Column& column) {
+  Value bits = 0;
+  for (const Value value : column) bits |= value ^ column[0];
+  return bits;
+}
+
+Column residuals(const Term& term, const Examples& examples) {
+  Column values = term.on(examples);
+  compute(Op::Subtract, examples.output.data(), values.data(), values.data(), values.size());
+  return values;
+}
+
 BitSpan::BitSpan(const Column& column) {
   std::uint64_t used = 0;
   for (const Value value : column) {

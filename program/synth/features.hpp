@@ -4,6 +4,12 @@
 namespace proviso::program::synth {
 
 /// The bits in which the values of a column differ.
+[[nodiscard]] Value varying_mask(const Column& column);
+
+/// The outputs less the values of `term`.
+[[nodiscard]] Column residuals(const Term& term, const Examples& examples);
+
+/// The bits that the values of a column take up.
 struct BitSpan {
   explicit BitSpan(const Column& column);
   /// All higher bits are copies of the sign.

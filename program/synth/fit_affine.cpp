@@ -119,14 +119,14 @@ class AffineFit {
   /// With the offsets that suit most of the rows, and how many those are.
   [[nodiscard]] std::pair<Quotient, std::size_t> quotient(const Plane& plane, Value divisor, const Rows& rows) const {
     Quotient result{.divisor = divisor};
-    std::vector<Wide> sums(rows.size()), offsets(rows.size());
+    std::vector<Integer> sums(rows.size()), offsets(rows.size());
     for (std::size_t i = 0; i < basis_.size(); ++i) {
       const Value factor = std::llround(plane.slopes[i] * static_cast<double>(divisor));
       result.numerator = plus_multiple(result.numerator, factor, basis_[i]);
-      for (std::size_t row = 0; row < rows.size(); ++row) sums[row] += Wide{factor} * exact_[i][rows[row]];
+      for (std::size_t row = 0; row < rows.size(); ++row) sums[row] += Integer{factor} * exact_[i][rows[row]];
     }
     for (std::size_t row = 0; row < rows.size(); ++row)
-      offsets[row] = Wide{examples_.output[rows[row]]} * divisor - sums[row];
+      offsets[row] = Integer{examples_.output[rows[row]]} * divisor - sums[row];
     std::ranges::sort(offsets);
     result.least = std::ranges::min(sums);
     result.greatest = std::ranges::max(sums);
@@ -172,9 +172,7 @@ class AffineFit {
       const Value factor = std::llround(plane.slopes[i] * static_cast<double>(divisors[0]));
       if (factor != 0) sum = plus_multiple(sum, factor < 0 ? -1 : 1, basis_[i] * std::abs(factor) / divisors[0]);
     }
-    Column offsets = sum.on(examples_);
-    compute(Op::Subtract, examples_.output.data(), offsets.data(), offsets.data(), offsets.size());
-    region.offer(sum + tally(pick(offsets, rows)).front().value);
+    region.offer(sum + tally(pick(residuals(sum, examples_), rows)).front().value);
   }
 
   const Examples& examples_;

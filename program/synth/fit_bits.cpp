@@ -24,8 +24,7 @@ std::vector<InputBit> varying_bits(const Examples& examples) {
   std::vector<InputBit> bits;
   for (std::size_t input = 0; input < examples.inputs.size(); ++input) {
     const Column& column = examples.inputs[input];
-    Value varying = 0;
-    for (const Value value : column) varying |= value ^ column[0];
+    const Value varying = varying_mask(column);
     const int width = BitSpan(column).width;
     for (int place = 0; place < width; ++place) {
       if ((varying >> place & 1) != 0) bits.push_back({input, place});
@@ -145,9 +144,9 @@ Term by_feedback(const Examples& examples, const std::vector<InputBit>& bits, Co
 /// Arithmetic modulo the prime 2^61 - 1, in which the small integers keep their identity.
 struct Residue {
   static constexpr Value prime = low_mask(61);
-  static Value of(Wide number) { return static_cast<Value>((number % prime + prime) % prime); }
+  static Value of(Integer number) { return static_cast<Value>(modulo(number, prime)); }
   static Value product(Value a, Value b) {
-    const Wide full = Wide{a} * b;
+    const Integer full = Integer{a} * b;
     const auto folded = static_cast<Value>((full & prime) + (full >> 61));
     return folded >= prime ? folded - prime : folded;
   }
@@ -170,7 +169,7 @@ std::optional<Column> weights_of(const Examples& examples, const std::vector<Inp
   std::vector<Column> pivots(count);
   std::size_t checks = 0;
   for (RowId row = 1; row < examples.size(); ++row) {
-    Column equation(count + 1, Residue::of(Wide{examples.output[row]} - examples.output[0]));
+    Column equation(count + 1, Residue::of(Integer{examples.output[row]} - examples.output[0]));
     for (std::size_t i = 0; i < count; ++i) {
       const Value change = bit_of(examples, row, bits[i]) - bit_of(examples, 0, bits[i]);
       equation[i] = change < 0 ? Residue::prime - 1 : change;

@@ -12,15 +12,13 @@
 namespace proviso::program::synth {
 namespace {
 
-Wide modulo(Wide a, Wide m) { return (a % m + m) % m; }
-
 /// The c for which |c * above / below| gives the outputs less `offset`, rounded down or with `rounds` to the nearest.
 std::optional<Value> factor_of(const Column& above, const Column& below, const Column& outputs, Value offset,
                                bool rounds) {
-  Wide low = 1, high = Value{1} << 60;
+  Integer low = 1, high = Value{1} << 60;
   for (std::size_t row = 0; row < outputs.size() && low <= high; ++row) {
-    const Wide a = std::abs(above[row]), b = std::abs(below[row]), y = std::abs(outputs[row] - offset),
-               lift = rounds ? b / 2 : 0;
+    const Integer a = std::abs(above[row]), b = std::abs(below[row]), y = std::abs(outputs[row] - offset),
+                  lift = rounds ? b / 2 : 0;
     if (a == 0 || b == 0) continue;
     low = std::max(low, (y * b - lift + a - 1) / a);
     high = std::min(high, ((y + 1) * b - lift - 1) / a);
@@ -101,11 +99,12 @@ void fit_modular(Region& region, const Term& feature, bool finds_factor) {
   if (!is_moderate(xs) || !is_moderate(ys)) return;
   const auto [lowest, highest] = std::ranges::minmax(ys);
   // y - y0 = a * (x - x0) modulo m, so m divides each determinant of two such rows.
-  Wide multiple = 0;
+  Integer multiple = 0;
   for (std::size_t row = 2; row < ys.size() && (multiple == 0 || multiple > highest - lowest); ++row) {
     const std::size_t other = row - 1;
-    Wide next = finds_factor ? Wide{ys[row] - ys[0]} * (xs[other] - xs[0]) - Wide{ys[other] - ys[0]} * (xs[row] - xs[0])
-                             : Wide{ys[row] - ys[0]} - (xs[row] - xs[0]);
+    Integer next = finds_factor
+                       ? Integer{ys[row] - ys[0]} * (xs[other] - xs[0]) - Integer{ys[other] - ys[0]} * (xs[row] - xs[0])
+                       : Integer{ys[row] - ys[0]} - (xs[row] - xs[0]);
     while (next != 0) multiple = std::exchange(next, multiple % next);
     multiple = multiple < 0 ? -multiple : multiple;
   }
@@ -115,14 +114,14 @@ void fit_modular(Region& region, const Term& feature, bool finds_factor) {
   for (std::size_t row = 1; row < ys.size() && factor == 0; ++row) {
     const auto change = static_cast<Value>(modulo(xs[row] - xs[0], m));
     if (std::gcd(change, m) != 1) continue;
-    factor = static_cast<Value>(modulo(Wide{ys[row] - ys[0]} * boost::integer::mod_inverse(change, m), m));
+    factor = static_cast<Value>(modulo(Integer{ys[row] - ys[0]} * boost::integer::mod_inverse(change, m), m));
   }
   const int bits = std::countr_zero(static_cast<std::uint64_t>(m));
   const bool is_mask = m == Value{1} << bits;
   for (const Value a : {factor, factor - m}) {
     for (const Value least : {Value{0}, Value{1}, -(m / 2), lowest}) {
       if (least > lowest || highest - least >= m) continue;
-      const auto b = static_cast<Value>(modulo(Wide{ys[0]} - least - Wide{a} * xs[0], m));
+      const auto b = static_cast<Value>(modulo(Integer{ys[0]} - least - Integer{a} * xs[0], m));
       for (const Term& sum : {feature * a + b, feature * a + (b - m), feature * a + (b + m)}) {
         if (is_mask) region.offer((sum & (m - 1)) + least);
         region.offer(sum % m + least);

@@ -110,7 +110,7 @@ class Matcher {
 
  private:
   void add_target(const Examples& probes, const Term& base) {
-    const Column values = (Term::variable(1) - Term::variable(0)).on({{base.on(probes), probes.output}, probes.output});
+    const Column values = residuals(base, probes);
     if (!is_moderate(values) || common_step(values) == 0) return;
     Target target{base, {}, common_step(values)};
     std::ranges::copy(values, target.values.begin());

@@ -18,8 +18,6 @@ using Points = std::span<const Point>;
 /// A numerator and a denominator.
 using Fraction = std::pair<Value, Value>;
 
-Wide floor_of(Wide a, Wide b) { return a / b - (a % b < 0 ? 1 : 0); }
-
 /// An open interval of slopes. Floating point only proposes: each fraction is then checked in integers.
 struct Slopes {
   double low = -HUGE_VAL, high = HUGE_VAL;
@@ -96,7 +94,7 @@ class Corridor {
   static void extend(std::vector<Point>& hull, const Point& c, int side) {
     for (; hull.size() > 1; hull.pop_back()) {
       const Point &a = hull[hull.size() - 2], &b = hull.back();
-      if (side * (Wide{b.y - a.y} * (c.x - a.x) - Wide{c.y - a.y} * (b.x - a.x)) > 0) break;
+      if (side * (Integer{b.y - a.y} * (c.x - a.x) - Integer{c.y - a.y} * (b.x - a.x)) > 0) break;
     }
     hull.push_back(c);
   }
@@ -135,7 +133,7 @@ std::optional<Term> interpolation(const Term& feature, Value first, Value a, con
   const auto oddness_of = [](const Point& point) { return oddness(point.x) + oddness(point.y); };
   for (Value x0 = first; x0 > first - std::min(d, farthest); --x0) {
     // A falling line is a rising one subtracted, which starts at the top of its first step.
-    const Wide at = Wide{a} * sign * x0 + (sign < 0 ? 1 - d : 0), y0 = floor_of(at + quotient.high, d);
+    const Integer at = Integer{a} * sign * x0 + (sign < 0 ? 1 - d : 0), y0 = floor_quotient(at + quotient.high, d);
     const Point start{x0, static_cast<Value>(y0)};
     if (y0 * d >= at + quotient.low && (!best || oddness_of(start) < oddness_of(*best))) best = start;
   }
@@ -152,15 +150,15 @@ void offer_lines(Points points, const Term& feature, const Offer& offer) {
   if (fractions.empty() || fractions.begin()->second > 1)
     add_fractions_through_origin(points, corridor.slopes(), fractions);
   for (const auto& [a, d] : fractions) {
-    const auto offset = [&](const Point& point) { return Wide{point.y} * d - Wide{point.x} * a; };
+    const auto offset = [&](const Point& point) { return Integer{point.y} * d - Integer{point.x} * a; };
     const auto [lowest, highest] = std::ranges::minmax(points, {}, offset);
-    const auto [least, greatest] = std::minmax({Wide{points.front().x} * a, Wide{points.back().x} * a});
+    const auto [least, greatest] = std::minmax({Integer{points.front().x} * a, Integer{points.back().x} * a});
     const Quotient line{feature * a, d, offset(highest), offset(lowest) + d - 1, least, greatest};
     if (a == 0 || line.low > line.high) continue;
     for (const Term& term : line.spellings()) offer(term);
     if (d == 1) continue;
     if (const auto term = interpolation(feature, points.front().x, std::abs(a), line, a < 0 ? -1 : 1)) offer(*term);
-    const Wide shift = floor_of(a < 0 ? -line.low : line.high, std::abs(a));
+    const Integer shift = floor_quotient(a < 0 ? -line.low : line.high, std::abs(a));
     if (shift * a >= line.low && shift * a <= line.high) offer((feature + static_cast<Value>(shift)) * a / d);
     if (a > 0) continue;
     // y = -floor((|a| * x + d - 1 - offset) / d)
@@ -174,7 +172,7 @@ void offer_lines(Points points, const Term& feature, const Offer& offer) {
 std::vector<Point> sorted_points(std::span<const Value> xs, std::span<const Value> ys, Value step) {
   std::vector<Point> points(xs.size());
   for (std::size_t i = 0; i < xs.size(); ++i) {
-    points[i] = {xs[i], step == 1 ? ys[i] : static_cast<Value>(floor_of(ys[i], step))};
+    points[i] = {xs[i], step == 1 ? ys[i] : static_cast<Value>(floor_quotient(ys[i], step))};
   }
   std::ranges::sort(points);
   points.erase(std::unique(points.begin(), points.end()), points.end());
@@ -195,28 +193,28 @@ Value common_step(std::span<const Value> values) {
 }
 
 std::vector<Term> Quotient::spellings() const {
-  const auto plus = [](const Term& term, Wide constant) { return term + static_cast<Value>(constant); };
+  const auto plus = [](const Term& term, Integer constant) { return term + static_cast<Value>(constant); };
   if (divisor == 1) return {plus(numerator, low)};
-  const Wide d = divisor;
+  const Integer d = divisor;
   const bool is_shift = std::has_single_bit(static_cast<std::uint64_t>(divisor));
   std::vector<Term> terms;
-  const auto spell = [&](Wide inside, Wide outside) {
+  const auto spell = [&](Integer inside, Integer outside) {
     if (greatest + inside > 0) terms.push_back(plus(plus(numerator, inside) / divisor, outside));
     if (least + inside < 0) terms.push_back(plus(plus(numerator, inside - (d - 1)) / divisor, outside));
     if (is_shift)
       terms.push_back(plus(plus(numerator, inside) >> std::countr_zero(static_cast<std::uint64_t>(divisor)), outside));
   };
-  const auto round_offset = [&](Wide less) {
+  const auto round_offset = [&](Integer less) {
     const auto from = static_cast<Value>(low - less), to = static_cast<Value>(high - less);
     return from <= to ? roundest(from, to) : from;
   };
-  for (const Wide residue : std::set<Wide>{0, d / 2, d - 1 - d / 2, d - 1}) {
-    const Wide whole = floor_of(high - residue, d);
+  for (const Integer residue : std::set<Integer>{0, d / 2, d - 1 - d / 2, d - 1}) {
+    const Integer whole = floor_quotient(high - residue, d);
     if (whole * d + residue >= low) spell(residue, whole);
   }
   spell(round_offset(0), 0);
   // Division truncates, so it is the floor only with a numerator that is never negative.
-  if (const Wide whole = floor_of(least + low, d); whole < 0) spell(round_offset(whole * d), whole);
+  if (const Integer whole = floor_quotient(least + low, d); whole < 0) spell(round_offset(whole * d), whole);
   return terms;
 }
 
@@ -229,14 +227,12 @@ void fit_scaled(Region& region, const Term& base, const Term& feature) {
   constexpr std::size_t least_points = 5, least_levels = 4, most_runs = 12;
   if (!region.wants(feature.weight() + (base.is(0) ? 0 : base.weight()))) return;
   region.pool().budget().charge(region.size() * 4);
-  const Column xs = feature.on(region.examples());
-  Column ys = base.on(region.examples());
-  compute(Op::Subtract, region.examples().output.data(), ys.data(), ys.data(), ys.size());
+  const Column xs = feature.on(region.examples()), ys = residuals(base, region.examples());
   if (!is_moderate(xs) || !is_moderate(ys)) return;
   const Value step = common_step(ys);
   if (step == 0 || (step == 1 && base == feature)) return;
   const std::vector<Point> points = sorted_points(xs, ys, step);
-  const auto rest = static_cast<Value>(ys[0] - floor_of(ys[0], step) * step);
+  const auto rest = static_cast<Value>(ys[0] - floor_quotient(ys[0], step) * step);
 
   std::vector<Points> runs;
   Corridor corridor;

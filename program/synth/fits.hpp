@@ -1,13 +1,12 @@
 #pragma once
 #include <optional>
 
+#include "program/arithmetic.hpp"
 #include "program/synth/features.hpp"
 #include "program/synth/pool.hpp"
 
 /// Each fit computes the constants of one family of terms from a region's rows, and offers the terms to it.
 namespace proviso::program::synth {
-
-using Wide = __int128;
 
 /// Beyond this, differences could overflow, and the arithmetic fits leave the values alone.
 [[nodiscard]] bool is_moderate(const Column& values);
@@ -18,9 +17,9 @@ using Wide = __int128;
 struct Quotient {
   Term numerator;
   Value divisor = 1;
-  Wide low = 0, high = 0;
+  Integer low = 0, high = 0;
   /// The least and the greatest value of the numerator on the rows that it is meant for.
-  Wide least = 0, greatest = 0;
+  Integer least = 0, greatest = 0;
 
   /// Ways to write it with C's division and shifts. Some hold for one sign only, or round towards zero.
   [[nodiscard]] std::vector<Term> spellings() const;

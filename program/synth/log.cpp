@@ -2,101 +2,20 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <optional>
 #include <utility>
 
 #include <boost/algorithm/string/predicate.hpp>
-#include <boost/algorithm/string/replace.hpp>
 #include <boost/tokenizer.hpp>
 #include <fmt/format.h>
 
-#include "program/synth/term.hpp"
+#include "program/synth/numerals.hpp"
 
 namespace proviso::program::synth {
 namespace {
 
 using Cells = std::vector<std::string>;
-constexpr std::string_view blanks = " \t", decimal_digits = "0123456789";
 constexpr Type uint64{64, false};
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
-std::optional<Integer> digits_in(std::string_view text, int base) {
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional<Integer>(number) : std::nullopt;
-}
-
-/// Digits as spreadsheets write them: 12.00, 1,234,567 or 1.25E+02. Not 1.234 or 1.000, which locales read apart.
-std::optional<Integer> formatted_number(std::string text, char separator) {
-  if (const std::size_t mark = text.find_first_of("eE"); mark != std::string::npos) {
-    const auto exponent = digits_in(std::string_view(text).substr(mark + (text[mark + 1] == '+' ? 2 : 1)), 10);
-    text.resize(mark);
-    if (text.size() > 1 && (text[1] == '.' || text[1] == ','))
-      text.erase(1, 1);
-    else if (text.size() != 1)
-      return std::nullopt;
-    // With fewer digits than places, the spreadsheet may have rounded it.
-    if (!exponent || *exponent >= text.size()) return std::nullopt;
-    const auto places = static_cast<std::size_t>(*exponent) + 1;
-    return text.find_first_not_of('0', places) == std::string::npos ? digits_in(text.substr(0, places), 10)
-                                                                    : std::nullopt;
-  }
-  const std::size_t first = text.find_first_not_of(decimal_digits), last = text.find_last_not_of(decimal_digits);
-  if (first == 0 || first == std::string::npos) return std::nullopt;
-  const bool is_mark = text[last] == '.' || text[last] == ',';
-  const bool could_group = text.size() - last == 4 && first <= 3 && text[0] != '0' && text[first] == text[last];
-  if (is_mark && !could_group) {
-    if (text.find_first_not_of('0', last + 1) != std::string::npos) return std::nullopt;
-    text.resize(last);
-    if (first == last) return digits_in(text, 10);
-  } else if (is_mark && first == last && (text[last] == '.' || separator != ',')) {
-    return std::nullopt;
-  }
-  const char group = text[first];
-  if (first > 3 || (text.size() - first) % 4 != 0 || std::string_view(",.' ").find(group) == std::string_view::npos) {
-    return std::nullopt;
-  }
-  for (std::size_t at = first; at < text.size(); at += 3) {
-    if (text[at] != group) return std::nullopt;
-    text.erase(at, 1);
-  }
-  return digits_in(text, 10);
-}
-
-std::optional<Integer> integer_in(std::string_view text, char separator) {
-  if (const auto plain = digits_in(text, 10)) return plain;
-  if (text.find_first_of("\xC2\xE2") != std::string_view::npos) {
-    std::string ascii(text);
-    for (const auto& [wide, narrow] : {std::pair{"\u2212", "-"}, {"\u00A0", " "}, {"\u202F", " "}, {"\u2019", "'"}}) {
-      boost::replace_all(ascii, wide, narrow);
-    }
-    return ascii == text ? std::nullopt : integer_in(trimmed(ascii), separator);
-  }
-  const bool is_negative = text.starts_with('-');
-  if (is_negative || text.starts_with('+')) text.remove_prefix(1);
-  std::optional<Integer> number = digits_in(text, 10);
-  if (number || text.empty()) {
-  } else if (boost::istarts_with(text, "0x") || boost::istarts_with(text, "0b")) {
-    number = digits_in(text.substr(2), text[1] == 'x' || text[1] == 'X' ? 16 : 2);
-  } else if (boost::iequals(text, "true") || boost::iequals(text, "false")) {
-    number = text.size() == 4 ? 1 : 0;
-  } else {
-    number = formatted_number(std::string(text), separator);
-  }
-  if (!number || !is_negative) return number;
-  return -*number >= lts::guarded::int64.range().low ? std::optional(-*number) : std::nullopt;
-}
-
-/// Whether it was meant as a number, even if it is no integer.
-bool looks_numeric(const std::string& cell) {
-  return integer_in(cell, ',') || (cell.find_first_of(decimal_digits) != std::string::npos &&
-                                   cell.find_first_not_of("0123456789+-.,eE ") == std::string::npos);
-}
 
 /// One line, or several if a quoted cell spans them.
 struct Record {
@@ -125,10 +44,11 @@ struct Record {
 };
 
 /// Leaves out comments and lines without content.
-std::vector<Record> records_of(std::string_view text) {
+std::vector<Record> records_of(std::string_view text, lts::Budget& budget) {
   std::vector<Record> records;
   std::uint32_t line = 1;
   for (std::size_t at = 0; at < text.size(); ++line) {
+    budget.charge(8);
     const std::size_t begin = at;
     const std::uint32_t first_line = line;
     for (; at < text.size() && text[at] != '\n' && text[at] != '\r'; ++at) {
@@ -152,9 +72,15 @@ std::vector<Record> records_of(std::string_view text) {
   return records;
 }
 
+bool names_remarks(const std::string& title) {
+  return std::ranges::any_of(std::array{"remark", "comment", "note", "description"},
+                             [&](const char* word) { return boost::istarts_with(title, word); });
+}
+
 class LogReader {
  public:
-  explicit LogReader(const lts::Source& source) : source_(source), records_(records_of(source.text)) {
+  LogReader(const lts::Source& source, const lts::Limits& limits)
+      : source_(source), budget_(limits), records_(records_of(source.text, budget_)) {
     find_separator();
     find_header();
     // Where only the first column is filled, nothing but the header shows that there are more.
@@ -168,6 +94,7 @@ class LogReader {
 
   Log read(std::span<const std::string> wanted) {
     const std::vector<std::size_t> columns = wanted.empty() ? filled_columns() : named_columns(wanted);
+    if (columns.empty()) fail(records_[first_row_], {}, "there is no column of numbers");
     if (columns.size() > max_inputs + 1) {
       fail(records_[first_row_], {},
            fmt::format("there are more than {} inputs; choose some with --columns", max_inputs));
@@ -177,6 +104,7 @@ class LogReader {
     std::vector<Range> ranges(columns.size());
     Cells cells;
     for (const Record& record : std::span(records_).subspan(first_row_)) {
+      budget_.charge(record.text.size());
       record.split(separator_, cells);
       if (cells == header_) continue;  // Logs that were joined repeat it.
       if (cells.size() > width_) {
@@ -256,13 +184,15 @@ class LogReader {
     width_ = std::max(width_, header_.size());
   }
 
-  /// Not those that are empty throughout, nor the nameless row numbers that data frames write.
+  /// Not those that are empty throughout, nor remarks, nor the nameless row numbers that data frames write.
   [[nodiscard]] std::vector<std::size_t> filled_columns() const {
     const std::vector<Cells> table = top(separator_, first_row_);
     std::vector<std::size_t> columns;
     for (std::size_t column = 0; column < width_; ++column) {
       const auto is_filled = [&](const Cells& cells) { return column < cells.size() && !cells[column].empty(); };
       const bool is_named = is_filled(header_);
+      const auto has_number = [&](const Cells& cells) { return is_filled(cells) && looks_numeric(cells[column]); };
+      if (is_named && names_remarks(header_[column]) && std::ranges::none_of(table, has_number)) continue;
       const auto counts = [&](const Cells& a, const Cells& b) {
         return is_filled(a) && is_filled(b) && digits_in(a[column], 10).value_or(-2) + 1 == digits_in(b[column], 10);
       };
@@ -312,6 +242,7 @@ class LogReader {
   }
 
   const lts::Source& source_;
+  lts::Budget budget_;
   std::vector<Record> records_;
   char separator_ = ',';
   std::size_t width_ = 0, first_row_ = 0;
@@ -345,8 +276,8 @@ void Log::declare(const std::string& function, const Signature& declared) {
   signature = declared;
 }
 
-Log read_log(const lts::Source& source, std::span<const std::string> columns) {
-  return LogReader(source).read(columns);
+Log read_log(const lts::Source& source, std::span<const std::string> columns, const lts::Limits& limits) {
+  return LogReader(source, limits).read(columns);
 }
 
 Value read_integer(const std::string& text) {

@@ -1,6 +1,7 @@
 #pragma once
 #include <string>
 
+#include "lts/base/budget.hpp"
 #include "lts/base/diagnostic.hpp"
 #include "lts/guarded/expression.hpp"
 #include "program/synth/examples.hpp"
@@ -41,8 +42,9 @@ struct Log {
 inline constexpr std::size_t max_inputs = 32;
 
 /// Reads a table of integers whose last column is the output. `columns` chooses and orders others, by name or by
-/// number from 1. Throws lts::InputError.
-[[nodiscard]] Log read_log(const lts::Source& source, std::span<const std::string> columns = {});
+/// number from 1. Throws lts::InputError and lts::Stopped.
+[[nodiscard]] Log read_log(const lts::Source& source, std::span<const std::string> columns = {},
+                           const lts::Limits& limits = {});
 
 /// An integer as a log may spell it. Throws lts::InputError.
 [[nodiscard]] Value read_integer(const std::string& text);

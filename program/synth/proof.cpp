@@ -1,6 +1,7 @@
 #include "program/synth/proof.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <random>
 #include <set>
@@ -175,9 +176,10 @@ class Refinement {
 };
 
 /// Throws for the first of these rows that the reference contradicts. Returns those on which it is defined.
-Rows agreeing_rows(const Log& log, const Reference& reference, std::span<const RowId> rows) {
+Rows agreeing_rows(const Log& log, const Reference& reference, std::span<const RowId> rows, lts::Budget& budget) {
   Rows defined;
   for (const RowId row : rows) {
+    budget.charge(256);
     const auto expected = reference.at(log.rows.arguments(row));
     if (expected == log.rows.output[row]) defined.push_back(row);
     if (!expected || expected == log.rows.output[row]) continue;
@@ -213,7 +215,7 @@ std::pair<Model, Equivalence> synthesise(Log& log, const Reference& reference, G
   const auto offered = std::span(order).subspan(tested, std::min(most_rows, order.size() - tested));
   if (const auto obstacle = obstacle_of(reference, log, offered))
     return {synthesise(log, goal, budget), {.detail = *obstacle}};
-  const Rows defined = agreeing_rows(log, reference, offered);
+  const Rows defined = agreeing_rows(log, reference, offered, budget);
   if (defined.empty())
     throw lts::InputError(fmt::format("the reference {} is defined for none of the rows", reference.name), log.file);
 
@@ -228,7 +230,7 @@ std::pair<Model, Equivalence> synthesise(Log& log, const Reference& reference, G
   model.rounds = refinement.learner().rounds();
   model.passed = model.matches(log.rows.pick(std::span(order).first(tested)), log.signature.result);
   const Rows missed = model.misses(log.rows, log.signature.result);
-  if (outcome.is_proved) std::ignore = agreeing_rows(log, reference, missed);
+  if (outcome.is_proved) std::ignore = agreeing_rows(log, reference, missed, budget);
   model.errors = missed.size();
   model.reaches_goal = outcome.is_proved;
   return {model, outcome};

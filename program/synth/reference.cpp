@@ -27,17 +27,27 @@ struct Runs {
 /// Executes a thread on unknown arguments, and merges the runs that meet.
 class Unroller {
  public:
-  Unroller(const Program& program, Reference& reference, solver::Queries& queries)
-      : program_(program), thread_(program.threads.front()), reference_(reference), queries_(queries) {}
+  Unroller(const Program& program, Reference& reference, solver::Queries& queries, const lts::Limits& limits)
+      : budget_(limits),
+        program_(program),
+        thread_(program.threads.front()),
+        reference_(reference),
+        queries_(queries) {}
 
   void run() {
     constexpr std::size_t most_steps = 10'000;
     for (std::size_t i = 0; i < thread_.parameters.size(); ++i)
       open_[0].values.emplace(thread_.parameters[i], reference_.parameters[i]);
-    open_[0];
+    Runs& start = open_[0];
+    // Merging takes a variable that one side has not written to be unused there, but the model's own records are read.
+    for (const Variable& record : program_.variables) {
+      if (record.storage != Storage::Local && record.name.empty())
+        start.values.emplace(record.read.id(), record.initial);
+    }
     for (std::size_t steps = 0; !open_.empty() && open_.begin()->first != thread_.exit() && !reference_.obstacle;
          ++steps) {
       auto next = open_.extract(open_.begin());
+      budget_.charge(64 + 16 * next.mapped().values.size());
       if (steps == most_steps) reference_.obstacle = fmt::format("it does not end within {} steps", most_steps);
       step(thread_.from(next.key()), std::move(next.mapped()));
     }
@@ -60,6 +70,10 @@ class Unroller {
   }
 
  private:
+  /// The user's, and not a constant.
+  [[nodiscard]] static bool is_global(const Variable& variable) {
+    return variable.storage != Storage::Local && !variable.is_const && !variable.name.empty();
+  }
   [[nodiscard]] bool may_hold(const Expr& condition) { return queries_.satisfiable(condition).value_or(true); }
 
   void step(std::span<const Statement> statements, Runs runs) {
@@ -85,7 +99,7 @@ class Unroller {
     const std::string where = program_.where(statement.place);
     for (const VariableId id : statement.writes()) {
       const Variable& variable = program_.variables[id];
-      if (variable.storage != Storage::Local)
+      if (is_global(variable))
         reference_.obstacle = fmt::format("it changes {}, which outlives the call ({})", variable.name, where);
     }
     switch (statement.kind) {
@@ -104,8 +118,8 @@ class Unroller {
       case Statement::Kind::Assume:
       case Statement::Kind::Check: {
         const Expr condition = computed(runs, statement.condition, {});
-        const char* hazard = std::array{"an assertion fails", "it reads out of bounds",
-                                        "it divides by zero"}[static_cast<int>(statement.hazard)];
+        const char* hazard = std::array{"an assertion fails", "it reads out of bounds", "it divides by zero",
+                                        "it uses a local that is gone"}[static_cast<int>(statement.hazard)];
         exclude(statement.kind == Statement::Kind::Check
                     ? fmt::format("those on which {} at {}", hazard, where)
                     : fmt::format("those that the assumption at {} excludes", where),
@@ -126,8 +140,7 @@ class Unroller {
   Expr value_in(const Runs& runs, const Expr& read) {
     if (const auto value = runs.values.find(read.id()); value != runs.values.end()) return value->second;
     const Variable& variable = program_.variables[read.id()];
-    if (variable.storage != Storage::Local && !variable.is_const)
-      provisos_.insert(variable.name + " keeps its initial value");
+    if (is_global(variable)) provisos_.insert(variable.name + " keeps its initial value");
     return variable.initial;
   }
 
@@ -205,6 +218,7 @@ class Unroller {
     if (!are_opposite) other.path.push_back(mine || theirs);
   }
 
+  lts::Budget budget_;
   const Program& program_;
   const Thread& thread_;
   Reference& reference_;
@@ -215,17 +229,9 @@ class Unroller {
   std::set<std::string> provisos_;
 };
 
-std::string entry_of(const std::vector<Function>& functions, const std::string& name, bool may_differ,
-                     const std::string& file) {
-  std::vector<std::string> roots;
-  for (const Function& function : functions) {
-    if (function.name == name) return name;
-    const auto calls_it = [&](const Function& caller) {
-      return caller.name != "main" && std::ranges::find(caller.mentions, function.name) != caller.mentions.end();
-    };
-    if (function.is_in_main_file && function.name != "main" && std::ranges::none_of(functions, calls_it))
-      roots.push_back(function.name);
-  }
+std::string entry_of(const Sources& sources, const std::string& name, bool may_differ, const std::string& file) {
+  if (std::ranges::count(sources.functions(), name, &Function::name) != 0) return name;
+  const std::vector<std::string> roots = sources.roots();
   if (may_differ && roots.size() == 1) return roots.front();
   if (may_differ && !roots.empty()) {
     throw lts::InputError(fmt::format("it defines {}; choose the reference with --function", fmt::join(roots, ", ")),
@@ -263,7 +269,7 @@ Reference read_reference(const BuildOptions& build, const std::string& name, boo
                          solver::Queries& queries) {
   const Sources sources(build);
   const std::string& file = build.files.front();
-  Reference reference{.name = entry_of(sources.functions(), name, may_differ, file)};
+  Reference reference{.name = entry_of(sources, name, may_differ, file)};
   const Program program = sources.link({.entries = {reference.name}});
   const Thread& thread = program.threads.front();
   if (!thread.result || program.variables[*thread.result].is_pointer) {
@@ -277,7 +283,7 @@ Reference read_reference(const BuildOptions& build, const std::string& name, boo
     reference.parameters.push_back(
         Expr::variable(reference.parameters.size(), type, variable.is_bool ? Range{0, 1} : type.range()));
   }
-  Unroller(program, reference, queries).run();
+  Unroller(program, reference, queries, build.limits).run();
   return reference;
 }
 

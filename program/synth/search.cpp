@@ -65,9 +65,7 @@ class Search {
     for (const Term& x : features_.variables) {
       pool_.offer(x);
       for (const Term& signed_x : {x, 0 - x}) {
-        Column offsets = signed_x.on(sample_);
-        compute(Op::Subtract, sample_.output.data(), offsets.data(), offsets.data(), offsets.size());
-        for (const Tally& offset : tally(offsets)) {
+        for (const Tally& offset : tally(residuals(signed_x, sample_))) {
           if (offset.count < std::max<std::size_t>(3, sample_.size() / 32)) break;
           pool_.offer(signed_x + offset.value);
         }

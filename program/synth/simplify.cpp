@@ -1,5 +1,6 @@
 #include <algorithm>
-#include <numeric>
+#include <array>
+#include <tuple>
 #include <utility>
 
 #include "program/synth/tree.hpp"
@@ -49,7 +50,7 @@ class Simplifier {
     return grammar_.allows(term) && term.on(examples) == examples.output;
   }
 
-  /// The term with one operation replaced by an operand, or by a like one that is lighter.
+  /// The term with one operation replaced by an operand.
   static std::vector<Term> prunings(const Term& term) {
     constexpr std::size_t largest = 64;
     if (term.size() > largest) return {};

@@ -9,8 +9,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "program/synth/c_text.hpp"
-
 namespace proviso::program::synth {
 namespace {
 
@@ -101,8 +99,8 @@ bool is_safe_identifier(const std::string& name) {
   // Keywords up to C23, and what compilers define by themselves.
   static constexpr std::string_view taken =
       " alignas alignof asm auto bool break case char const constexpr continue default do double else enum extern "
-      "false "
-      "float for goto i386 if inline int linux long main nullptr register restrict return short signed sizeof static "
+      "false float for goto i386 if inline int linux long main nullptr register restrict return short signed sizeof "
+      "static "
       "static_assert struct switch thread_local true typedef typeof typeof_unqual union unix unsigned void volatile "
       "while AVR NULL ";
   const auto is_part = [](unsigned char c) { return c < 128 && (std::isalnum(c) != 0 || c == '_'); };

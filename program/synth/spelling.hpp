@@ -28,4 +28,14 @@ struct Phrase {
 /// `x + -3`, which is written `x - 3`.
 [[nodiscard]] bool subtracts_constant(const Term& term);
 
+/// For people, on unbounded integers: `raw > 900 and mode == 2`.
+[[nodiscard]] std::string to_words(const Term& term, std::span<const std::string> names);
+
+/// Whether a function may have this name, in a file that includes <stdint.h>.
+[[nodiscard]] bool is_safe_identifier(const std::string& name);
+
+/// Distinct safe identifiers for the columns of a log, none of which starts like the names that `function` takes.
+[[nodiscard]] std::vector<std::string> identifiers_for(std::span<const std::string> titles,
+                                                       const std::string& function);
+
 }  // namespace proviso::program::synth

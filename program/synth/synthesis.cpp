@@ -46,10 +46,9 @@ using Bounds = std::pair<Term, Term>;
 
 /// How far the outputs lie below the lower bound and above the upper one. These are negative if they never reach them.
 std::pair<Value, Value> excess(const Bounds& bounds, const Examples& examples) {
-  Column below = bounds.first.on(examples), above = bounds.second.on(examples);
+  Column below = bounds.first.on(examples);
   compute(Op::Subtract, below.data(), examples.output.data(), below.data(), below.size());
-  compute(Op::Subtract, examples.output.data(), above.data(), above.data(), above.size());
-  return {std::ranges::max(below), std::ranges::max(above)};
+  return {std::ranges::max(below), std::ranges::max(residuals(bounds.second, examples))};
 }
 
 Bounds enclosing(const Bounds& bounds, const Examples& examples) {

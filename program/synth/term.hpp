@@ -48,7 +48,10 @@ inline constexpr std::size_t op_count = static_cast<std::size_t>(Op::Variable) +
 void compute(Op op, const Value* a, const Value* b, Value* results, std::size_t count);
 [[nodiscard]] Value compute(Op op, Value a, Value b);
 
-/// An immutable integer expression over the inputs of a function.
+/// An immutable integer expression over the inputs of a function. It is not an lts::guarded::Expr, whose values have
+/// 128 bits and types of their own: the search evaluates whole columns of one machine type, which for a term of 17
+/// nodes is some 30 times as fast as Memory::value row by row. Its nodes are also those whose number the search
+/// minimises, such as Min and Table. formula_of() translates it for the solver.
 class Term {
  public:
   /// A constant.

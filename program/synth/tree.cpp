@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "program/synth/features.hpp"
+
 namespace proviso::program::synth {
 
 /// The rows on one side of a test, counted by class.
@@ -86,12 +88,7 @@ void TreeBuilder::add_features_of_pieces() {
     }
     const Rows rows = members(piece.covers);
     for (std::size_t input = 0; input < sample.inputs.size() && rows.size() >= 8; ++input) {
-      const auto varying = [](const Column& column) {
-        Value bits = 0;
-        for (const Value value : column) bits |= value ^ column[0];
-        return bits;
-      };
-      const Value shared = varying(sample.inputs[input]) & ~varying(pick(sample.inputs[input], rows));
+      const Value shared = varying_mask(sample.inputs[input]) & ~varying_mask(pick(sample.inputs[input], rows));
       if (shared > 0) add_feature(Term::variable(input) & shared);
     }
   }

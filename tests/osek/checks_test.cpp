@@ -47,6 +47,46 @@ TEST(Checks, BoundsAndDivisionsHoldForRunsOfAnyLength) {
       std::string::npos);
 }
 
+TEST(Checks, ALocalEndsWithItsTask) {
+  const VerifyOptions only_bounds{.only = {Kind::Bounds}};
+  const std::string lender = "static int* p; TASK(T) { int x = 0; p = &x; LAST; TerminateTask(); }\n";
+  const std::string isr = "ISR(I) { if (p) *p = 1; }";
+  EXPECT_EQ(findings_of(with_isr, "#define LAST\n" + lender + isr, only_bounds), "bounds violated");
+  EXPECT_EQ(findings_of("ISR I { CATEGORY = 2; };" + periodic, "#define LAST p = 0\n" + lender + isr, only_bounds), "");
+  EXPECT_EQ(
+      findings_of(with_isr, "static int* p; ISR(I) { int x; p = &x; } TASK(T) { if (p) *p = 1; TerminateTask(); }",
+                  only_bounds),
+      "bounds violated");
+  // The local lives again, but the pointer is from its last life.
+  EXPECT_EQ(findings_of(periodic,
+                        "static int* p; TASK(T) { int x = 0, *old = p; p = &x; if (old) *old = 1; TerminateTask(); }",
+                        only_bounds),
+            "bounds violated");
+}
+
+TEST(Checks, ALocalThatIsLentToAnotherTaskLastsUntilItsFunctionReturns) {
+  const VerifyOptions only_bounds{.only = {Kind::Bounds, Kind::Assert}};
+  const std::string objects = periodic + task("H", 2);
+  const std::string code = R"(static int* p; TASK(H) { *p = 1; TerminateTask(); }
+    static void lend(void) { int x = 0; p = &x; ActivateTask(H); assert(x == 1); }
+    TASK(T) { int y; lend(); THEN; TerminateTask(); })";
+  EXPECT_EQ(findings_of(objects, "#define THEN\n" + code, only_bounds), "");
+  EXPECT_EQ(findings_of(objects, "#define THEN ActivateTask(H)\n" + code, only_bounds), "bounds violated");
+  EXPECT_EQ(findings_of(objects, "#define THEN p = &y; ChainTask(H)\n" + code, only_bounds), "bounds violated");
+  EXPECT_EQ(findings_of(objects, "#define THEN p = &y; ChainTask(99); ActivateTask(H)\n" + code, only_bounds), "");
+}
+
+TEST(Checks, AnUndefinedConstantHasOneValue) {
+  const std::string code = R"(extern QUALIFIERS unsigned limit, table[4]; static unsigned seen, cell;
+    TASK(H) { assert(seen == limit && cell == table[2]); TerminateTask(); }
+    TASK(T) { seen = limit; cell = table[2]; ActivateTask(H); assert(limit != ODD); TerminateTask(); })";
+  const std::string objects = one_task + task("H", 2);
+  EXPECT_EQ(findings_of(objects, "#define QUALIFIERS const\n#define ODD ~seen\n" + code), "");
+  EXPECT_EQ(findings_of(objects, "#define QUALIFIERS const\n#define ODD 12345\n" + code), "assert violated");
+  EXPECT_EQ(findings_of(objects, "#define QUALIFIERS const volatile\n#define ODD ~seen\n" + code),
+            "assert violated, assert violated");
+}
+
 TEST(Checks, ARelationThatNoPathShowsIsProved) {
   const std::string code = R"(static int in, out, level;
     TASK(T) { if (input() && in < 1000000) { in++; level++; } else if (level > 0) { out++; level--; }
@@ -203,15 +243,6 @@ TEST(Checks, AnUndefinedFunctionRacesOnWhatItIsGiven) {
   const std::string code = "static int x; ISR(I) { x++; } TASK(T) { use(&x); TerminateTask(); }";
   EXPECT_EQ(findings_of(with_isr, "void use(int*);" + code), "race violated");
   EXPECT_EQ(findings_of(with_isr, "void use(const int*);" + code), "");
-}
-
-TEST(Checks, TheLifeOfALocalBehindAPointerIsAListedAssumption) {
-  const auto is_listed = [](const std::string& code) {
-    return std::ranges::any_of(report_of(application_of(one_task, code)).assumptions,
-                               [](const std::string& text) { return text.find("is gone") != std::string::npos; });
-  };
-  EXPECT_TRUE(is_listed("TASK(T) { int* p; { int l = 0; p = &l; } *p = 1; TerminateTask(); }"));
-  EXPECT_FALSE(is_listed("TASK(T) { TerminateTask(); }"));
 }
 
 TEST(Checks, WhatIsNotModelledGivesNoVerdict) {

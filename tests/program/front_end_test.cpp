@@ -76,6 +76,18 @@ TEST(FrontEnd, ModelsLiteralsStringsAndLibraryFunctions) {
   EXPECT_EQ(notes_of("int abs(int x) { return 7; }", "note(abs(1));"), Notes{7});
 }
 
+TEST(FrontEnd, FollowsGnuCWhereClangsTreeMisleads) {
+  EXPECT_EQ(notes_of("int of(int x) { switch (x) { case 1 << 31: return 1; case -1 << 2: return 2; } return 3; }",
+                     "note(of(INT32_MIN), of(-4), of(0));"),
+            (Notes{1, 2, 3}));
+  EXPECT_EQ(notes_of("struct { int n, a[]; } s = {2, {4, 5}}; int a __asm__(\"b\"); extern int b;",
+                     "b = 7; note(s.a[1], a);"),
+            (Notes{5, 7}));
+  EXPECT_EQ(ending_of("struct { int n, a[]; } s = {2, {4, 5}};", "note(s.a[s.n]);"), "bounds s.a[s.n]");
+  EXPECT_EQ(ending_of("int n;", "int a[3] = {[0 ... 2] = ++n};"),
+            "unsupported a range of elements whose initialiser has side effects");
+}
+
 TEST(FrontEnd, FindsTheStructAroundAMember) {
   EXPECT_EQ(
       notes_of("struct N { int key; struct L { struct L* next; } link; } nodes[2] = {{7, {&nodes[1].link}}, {8}};",
@@ -106,12 +118,47 @@ TEST(FrontEnd, ChecksIndicesPointersAndDivisors) {
   EXPECT_EQ(ending_of(globals, "char* p = s.b; while (p <= &s.b[2]) *p++ = 0;"), "bounds *p++");
   EXPECT_EQ(ending_of(globals, "memset(s.a, 0, 3);"), "bounds memset(s.a, 0, 3)");
   EXPECT_EQ(ending_of(globals, "note(*null);"), "bounds *null");
-  EXPECT_EQ(ending_of(globals, "note(*gone());"), "bounds *gone()");
+  EXPECT_EQ(ending_of(globals, "note(*gone());"), "lifetime *gone()");
   EXPECT_EQ(ending_of("void (*hook)(void);", "hook();"), "bounds hook()");
   EXPECT_EQ(ending_of(globals, "note(1 % in());"), "division 1 % in()");
   EXPECT_EQ(ending_of(globals, "assert(in() > 0 && 1 / in());"), "assert in() > 0 && 1 / in()");
   EXPECT_EQ(ending_of(globals, "assume(in());"), "assume in()");
   EXPECT_EQ(ending_of(globals, "abort();"), "assume abort() ends the run");
+}
+
+TEST(FrontEnd, ALocalEndsWithItsBlock) {
+  const std::string globals = "int* p; int* swap(int* old) { int x = 1; int* q = &x; if (old) note(*old); return q; }";
+  EXPECT_EQ(ending_of(globals, "{ int x = 1; p = &x; note(*p); } note(*p);"), "lifetime *p");
+  EXPECT_EQ(ending_of(globals, "int* q; if (!p) q = &(int){1}; note(*q);"), "lifetime *q");
+  EXPECT_EQ(ending_of(globals, "note(*({ int x = 1; &x; }));"), "lifetime *({ int x = 1; &x; })");
+  EXPECT_EQ(ending_of(globals, "p = swap(0); swap(p);"), "lifetime *old");
+  EXPECT_EQ(ending_of(globals, "for (int i = 0; i < 2; i++) p = swap(p);"), "lifetime *old");
+  for (const char* way_out : {"", "continue;", "goto next;", "switch (i) { default: continue; }"}) {
+    const auto loop = [&](const char* body) {
+      return fmt::format("for (int i = 0; i < 40; i++) {{ {{ int x[2] = {{i}}; {} {} }} next:; }}", body, way_out);
+    };
+    EXPECT_EQ(ending_of(globals, loop("int* old = p; p = x; if (i == 7) note(*old);")), "lifetime *old") << way_out;
+    EXPECT_EQ(ending_of(globals, loop("p = x; x[1] = *p; assert(p + 1 == &x[1] && p[1] == i);")), "returned");
+  }
+  EXPECT_EQ(ending_of(globals, "{ int x = 0; p = &x; again: if (++*p < 3) goto again; }"), "returned");
+  EXPECT_EQ(notes_of("struct S { int a; } s;", "s = ({ struct S t = {4}; t; }); note(s.a);"), Notes{4});
+}
+
+TEST(FrontEnd, ALocalThatNoPointerOutlastsCostsNothing) {
+  const auto program =
+      linked_main("void set(int* to) { int* p = to; p = to; *p = 1; }", "{ int x; set(&x); note(x); }");
+  for (const program::Variable& variable : program.variables) EXPECT_EQ(variable.storage, Storage::Local);
+}
+
+TEST(FrontEnd, StopsAtTheCallersLimits) {
+  std::string text = "void main(void) { int x = 0;";
+  for (int i = 0; i < 1000; ++i) text += "x++;";
+  std::atomic<bool> is_interrupted = false;
+  const program::BuildOptions options{.generated = {{"a.c", text + "}"}}, .limits = {.interrupt = &is_interrupted}};
+  const program::Sources sources(options);
+  is_interrupted = true;
+  EXPECT_THROW(std::ignore = sources.link({{"main"}}), lts::Stopped);
+  EXPECT_THROW(program::Sources{options}, lts::Stopped);
 }
 
 TEST(FrontEnd, NamesWhatItCannotModel) {
@@ -167,6 +214,14 @@ TEST(FrontEnd, InputsKeepToTheirRanges) {
   EXPECT_EQ(execute(program, 0, 100).notes, (Notes{2, 4, 6, 100, 100}));
   EXPECT_TRUE(program.assumptions.back().ends_with(": ADC in 1..2, level in 3..4, sensor in -5..6."));
   EXPECT_THROW(std::ignore = sources.link({{"main"}, {"note"}, {{"port", {300, 400}}}}), lts::InputError);
+}
+
+TEST(FrontEnd, ALocalHoldsAnyValueWhereAJumpPassesItsInitialiser) {
+  const auto program =
+      linked_main("int in(void);",
+                  "int a = in(); if (a) goto in; int b = 1; for (int c = 2; a < 3; a++) { note(c); in: note(b); }");
+  const std::vector<std::string> names = chosen_names(program, Choice::Indeterminate);
+  EXPECT_EQ(std::set(names.begin(), names.end()), (std::set<std::string>{"b", "c"}));
 }
 
 TEST(FrontEnd, FoldsConstantsThroughCalls) {
@@ -272,6 +327,14 @@ TEST(FrontEnd, TakesFlagsFromACompilationDatabase) {
       fmt::format(R"([{{"directory": "{}", "file": "m.c", "command": "avr-gcc -mmcu=x -Iinc -D N=21 -c m.c"}}])",
                   scratch.path("")));
   EXPECT_EQ(execute(program::Sources({.compile_commands = database}).link({{"main"}, {"note"}})).notes, (Notes{42, 2}));
+
+  std::ignore = scratch.write("e.c", "enum E { A }; void main(void) { note(N, sizeof(enum E), (char)-1); }");
+  const std::string of_gcc = scratch.write(
+      "gcc.json", R"([{"directory": ".", "file": "e.c", "command": "arm-none-eabi-gcc -funsigned-char @flags e.c"}])");
+  EXPECT_PRED2(has_part, refusal_of({.compile_commands = of_gcc}), "takes flags from 'flags', which does not exist");
+  std::ignore = scratch.write("flags", "-DN=5\r\n-fsigned-char\r\n");
+  EXPECT_EQ(execute(program::Sources({.compile_commands = of_gcc}).link({{"main"}, {"note"}})).notes,
+            (Notes{5, 1, -1}));
   EXPECT_PRED2(has_part, refusal_of({.compile_commands = scratch.write("bad.json", "[{")}), "this is not JSON");
 }
 
@@ -307,6 +370,17 @@ TEST(FrontEnd, RefusesErrorsAndDeepNesting) {
   EXPECT_PRED2(has_part, refusal("int f(int x) { return " + repeated("!", 100'000) + "x; }"), "nests too deeply");
   EXPECT_PRED2(has_part, refusal("void f(int x) { " + repeated("if (x) x++; else ", 50'000) + "; }"),
                "nests too deeply");
+  EXPECT_PRED2(has_part, refusal("int f(int x) { return x" + repeated(",x", 100'000) + "; }"), "nests too deeply");
+  EXPECT_EQ(refusal("int a[] = {0" + repeated(",0", 11'000) + "};"), "accepted");
+  std::string cases, linked, nested = "struct S0 { int a; };";
+  for (int i = 0; i < 4000; ++i) {
+    cases += fmt::format("case {}:", i);
+    linked += fmt::format("struct L{} {{ struct L{}* next; }};", i, i + 1);
+  }
+  EXPECT_EQ(refusal(fmt::format("{} void f(int x, struct L0* l) {{ switch (x) {{ {}; }} }}", linked, cases)),
+            "accepted");
+  for (int i = 0; i < 300; ++i) nested += fmt::format("struct S{} {{ struct S{} a; }};", i + 1, i);
+  EXPECT_PRED2(has_part, refusal(nested + "struct S300 s;"), "structs and arrays nest deeper than the limit of 256");
 }
 
 }  // namespace

@@ -100,6 +100,45 @@ TEST(Paths, BoundTheLoopsOfTheLibrary) {
   EXPECT_EQ(Explored("int f(char* s) { if (strlen(s) > 2) return 1; return 0; }").counts(), (Counts{2, 0, 0, 1}));
 }
 
+TEST(Paths, LookUpLargeTablesAndManyPointers) {
+  std::string numbers, names;
+  for (int i = 0; i < 150; ++i) {
+    numbers += i % 7 == 0 ? "0," : fmt::format("{},", 1000 + i);
+    names += fmt::format("\"{:03}\",", i);
+  }
+  const Explored found(
+      fmt::format("const int n[200] = {{{}}}; const char* const s[] = {{{}}}; int f(unsigned i, unsigned k) {{"
+                  "if (n[i] == 1131) {{ if (s[k][0] == '1' && s[k][1] == '4' && s[k][2] == '2') return 1; }}"
+                  "else if (n[i] == 1007 || (n[i] != 0 && i > 149)) return 2; return 0; }}",
+                  numbers, names));
+  using Inputs = std::vector<std::pair<std::string, program::Integer>>;
+  EXPECT_TRUE(found.report.paths.front().inputs == (Inputs{{"i", 131}, {"k", 142}}));
+  EXPECT_EQ(found.dead(true), (Texts{"n[i] == 1007", "i > 149"}));
+}
+
+TEST(Paths, GuessInputsForALongComputation) {
+  std::string text = "int f(int x, int y) {";
+  for (int i = 0; i < 600; ++i) text += "x = x * 3 + y;";
+  const Explored found(text + "if (x > 0) return 1; return 0; }");
+  EXPECT_EQ(found.counts(), (Counts{2, 0, 0, 0}));
+  EXPECT_EQ(found.report.queries, 0U);
+}
+
+TEST(Paths, ListTheShortPathsOfAFunctionThatAlsoHasOverlongOnes) {
+  std::string text = "int f(int x) {";
+  for (int i = 0; i < 2100; ++i) text += fmt::format("if (x == {0}) return {0};", i);
+  const Explored found(text + "return 0; }", {.most_paths = 3});
+  EXPECT_EQ(found.report.total, 2101U);
+  EXPECT_EQ(found.report.paths.size(), 3U);
+}
+
+TEST(Paths, KnowUndefinedConstantsAndLocalsThatAreGone) {
+  EXPECT_EQ(Explored("extern const int k; int f(void) { if (k > 0) if (k < 0) return 1; return 0; }").dead(true),
+            Texts{"k < 0"});
+  const Explored found("int* p; int f(int n) { { int x = 1; p = &x; } if (n) return *p; return 0; }");
+  EXPECT_EQ(found.counts(), (Counts{1, 1, 0, 0}));
+}
+
 TEST(Paths, GiveInputsOfEveryKind) {
   const Explored found(
       "struct S { int a, b; }; int g[4], in(void); int f(struct S* s, _Bool k) {"

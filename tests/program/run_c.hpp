@@ -35,7 +35,7 @@ inline Execution execute(const program::Program& program, std::size_t number = 0
     const program::Statement& step = *std::ranges::find_if(arms, is_open);
     if (step.kind == Kind::Unsupported) return {execution.notes, "unsupported " + step.text};
     if (!memory.holds(step.condition)) {
-      constexpr const char* hazards[] = {"assert ", "bounds ", "division "};
+      constexpr const char* hazards[] = {"assert ", "bounds ", "division ", "lifetime "};
       return {execution.notes,
               (step.kind == Kind::Assume ? "assume " : hazards[static_cast<int>(step.hazard)]) + step.text};
     }

@@ -53,6 +53,7 @@ TEST(SynthLog, ReadsTablesAsPeopleSaveThem) {
     EXPECT_EQ(log.rows.inputs, (std::vector<Column>{{1, 4}, {-20, 5}})) << text;
     EXPECT_EQ(log.rows.output, (Column{3000, 6})) << text;
   }
+  EXPECT_EQ(read_log({"log.csv", "x,y,Remarks\n1,2,checked\n3,4,\n"}).rows.output, (Column{2, 4}));
   const Log bare = read_log({"log.csv", "1,4000000000\n\n2,7\n"});
   EXPECT_EQ(bare.lines, (std::vector<std::uint32_t>{1, 3}));
   EXPECT_EQ(type_name(bare.signature.result), "uint32_t");

@@ -45,7 +45,7 @@ std::string PathsView::condition_of(program::StatementId id) const {
   if (step.kind == program::Statement::Kind::Assume) return fmt::format("assume({})", step.text);
   if (step.kind != program::Statement::Kind::Check) return step.text.empty() ? "what is modelled" : step.text;
   if (step.hazard == program::Hazard::Assert) return fmt::format("assert({})", step.text);
-  return step.text + (step.hazard == program::Hazard::Bounds ? " is valid" : " has a divisor");
+  return step.text + (step.hazard == program::Hazard::Division ? " has a divisor" : " is valid");
 }
 
 std::string PathsView::summary() const {
