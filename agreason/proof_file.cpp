@@ -154,6 +154,7 @@ class ProofReader {
       }
       if (checked) stored_.proofs[*checked] = std::move(proof);
     }
+    if (!rest_.empty() && !rest_.starts_with("end")) fail("expected 'lemma', 'automaton', 'check' or 'end'");
     expect("end");
     return std::move(stored_);
   }

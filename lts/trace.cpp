@@ -32,6 +32,17 @@ Replay::Replay(const Network& network, std::optional<ComponentId> check)
   for (ComponentId id = 0; id < states_.size(); ++id) {
     if (network.components[id].guarded) machines_.emplace(id, guarded::Machine(*network.components[id].guarded));
   }
+  if (!network.priority) return;
+  const auto breadth = [&](ComponentId id) {
+    return network.components[id].lts->edge_count() / network.components[id].lts->state_count();
+  };
+  std::vector<bool> proposes(states_.size());
+  for (ActionId action = 0; action < network.actions->size(); ++action) {
+    if (!participants_[action].empty()) proposes[std::ranges::min(participants_[action], {}, breadth)] = true;
+  }
+  for (ComponentId id = 0; id < states_.size(); ++id) {
+    if (proposes[id] || network.components[id].lts->has_tau()) proposers_.push_back(id);
+  }
 }
 
 bool Replay::is_present(ComponentId component) const {
@@ -61,15 +72,11 @@ bool Replay::fire(const Step& step) {
   return true;
 }
 
-bool Replay::can_step(const std::function<bool(ActionId)>& wanted) const {
-  for (ComponentId component = 0; component < states_.size(); ++component) {
-    for (const Edge& edge : edges(component)) {
-      const auto agrees = [&](ComponentId other) { return offers(other, edge.action); };
-      if (wanted(edge.action) && agrees(component) && std::ranges::all_of(participants_[edge.action], agrees))
-        return true;
-    }
-  }
-  return false;
+bool Replay::can_step(ComponentId component, const std::function<bool(ActionId)>& wanted) const {
+  return std::ranges::any_of(edges(component), [&](const Edge& edge) {
+    const auto agrees = [&](ComponentId other) { return offers(other, edge.action); };
+    return wanted(edge.action) && agrees(component) && std::ranges::all_of(participants_[edge.action], agrees);
+  });
 }
 
 bool Replay::take(const Step& step) {
@@ -85,7 +92,8 @@ bool Replay::take(const Step& step) {
     if (!std::ranges::binary_search(edges(move.component), Edge{step.action, move.target})) return false;
   }
   const auto preferred = [&](ActionId action) { return network_.priority->prefers(action); };
-  if (network_.priority && !preferred(step.action) && can_step(preferred)) return false;
+  const auto overrules = [&](ComponentId component) { return can_step(component, preferred); };
+  if (network_.priority && !preferred(step.action) && std::ranges::any_of(proposers_, overrules)) return false;
   if (!fire(step)) return false;
   for (const Move& move : step.moves) {
     states_[move.component] = move.target;
@@ -99,7 +107,10 @@ bool Replay::take(const Trace& trace) {
 }
 
 bool Replay::is_stuck() const {
-  return ended_ || !can_step([](ActionId) { return true; });
+  for (ComponentId component = 0; component < states_.size() && !ended_; ++component) {
+    if (can_step(component, [](ActionId) { return true; })) return false;
+  }
+  return true;
 }
 
 bool Replay::is_deadlocked() const {

@@ -55,11 +55,13 @@ class Replay {
   [[nodiscard]] std::span<const Edge> edges(ComponentId component) const;
   [[nodiscard]] bool offers(ComponentId component, ActionId action) const;
   [[nodiscard]] bool fire(const Step& step);
-  [[nodiscard]] bool can_step(const std::function<bool(ActionId)>& wanted) const;
+  [[nodiscard]] bool can_step(ComponentId component, const std::function<bool(ActionId)>& wanted) const;
 
   const Network& network_;
   std::optional<ComponentId> check_;
   Buckets<ComponentId> participants_;
+  /// Under a priority, where every step asks what else is possible: enough components to propose each action.
+  std::vector<ComponentId> proposers_;
   std::vector<StateId> states_;
   std::map<ComponentId, guarded::Machine> machines_;
   bool ended_ = false;

@@ -166,11 +166,14 @@ Value Evaluator::value(const Expression& expression, Environment environment) {
     case Kind::Operation:
       return operation(expression, environment);
     case Kind::Count:
-      return {static_cast<std::int32_t>(members(expression.set.front(), environment).size())};
     case Kind::Element:
       break;
   }
-  const std::vector<Value> set = members(expression.set.front(), environment);
+  const LabelPart& part = expression.set.front();
+  const bool is_named = part.kind == LabelPart::Kind::NamedSet;
+  const std::vector<Value> written = is_named ? std::vector<Value>() : members(part, environment);
+  const std::vector<Value>& set = is_named ? globals_->sets.at(part.name.text) : written;
+  if (expression.kind == Kind::Count) return {static_cast<std::int32_t>(set.size())};
   const std::int32_t index = number(expression.operands.front(), environment);
   if (set.empty() || index < 0) fail(expression.name.offset, fmt::format("this set has no element {}", index));
   return set[std::min<std::size_t>(index, set.size() - 1)];  // Past the end, LTSA gives the last one.

@@ -143,14 +143,9 @@ Alphabet hidden_with_families(const Definition& definition, std::span<const Comp
   try {
     OpenTerms terms(evaluator, [](const guarded::Expr&) { return std::nullopt; });
     terms.read(*definition.hiding, {environment}, OpenTerms::Ranges::Open, [&](const Reading& reading) {
-      std::string name;
-      std::vector<guarded::Range> ranges;
-      for (const Term& part : reading.parts) {
-        name += (name.empty() ? "" : ".") + part.text();
-        if (part.is_open()) ranges.push_back(part.number.range());
-      }
+      const std::vector<guarded::Range> ranges = reading.wildcard_ranges();
       is_exact = is_exact && reading.condition.is_true() && ranges.size() == reading.inputs.size();
-      labels.emplace_back(name, ranges);
+      labels.emplace_back(reading.name(), ranges);
     });
   } catch (const NotSymbolic&) {
     is_exact = false;

@@ -192,18 +192,13 @@ class GuardedBuilder {
 
   guarded::Command command_for(const Reading& reading, std::uint32_t offset) {
     guarded::Command command;
-    std::string name;
-    std::vector<guarded::Range> ranges;
     for (const Term& part : reading.parts) {
-      name += (name.empty() ? "" : ".") + part.text();
-      if (!part.is_open()) continue;
-      command.indices.push_back(part.number);
-      ranges.push_back(part.number.range());
+      if (part.is_open()) command.indices.push_back(part.number);
     }
     for (const auto& [id, position] : reading.inputs) command.inputs.push_back(id);
-    command.action = context_.actions.intern(name);
+    command.action = context_.actions.intern(reading.name());
     (reading.frame.is_sure ? sure_actions_ : doubtful_actions_).push_back(command.action);
-    if (!ranges.empty()) automaton_.families.push_back({command.action, std::move(ranges), offset});
+    if (!command.indices.empty()) automaton_.families.push_back({command.action, reading.wildcard_ranges(), offset});
     return command;
   }
 

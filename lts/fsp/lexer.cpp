@@ -88,7 +88,9 @@ std::vector<Token> tokenise(const Source& source, std::vector<Diagnostic>& error
     } else if (const std::size_t length = length_while([](char c) { return (c & 0x80) != 0; }); length != 0) {
       refuse(length, "characters outside ASCII may stand only in comments and quoted labels");
     } else {
-      refuse(1, first > ' ' && first < 0x7F ? fmt::format("'{}' has no meaning in FSP", first) : "a control character");
+      const bool is_printable = first > ' ' && first < 0x7F;
+      refuse(1, (is_printable ? fmt::format("'{}'", first) : fmt::format("the control character {:#04x}", int{first})) +
+                    " has no meaning in FSP");
     }
   }
   // An error at the end of the file is shown just after the last thing written.

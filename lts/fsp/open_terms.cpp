@@ -97,6 +97,20 @@ Expr Term::equals(const Term& other) const {
   return label != nullptr || other.label != nullptr ? Expr::truth(label == other.label) : equal(number, other.number);
 }
 
+std::string Reading::name() const {
+  std::string text;
+  for (const Term& part : parts) text += (text.empty() ? "" : ".") + part.text();
+  return text;
+}
+
+std::vector<guarded::Range> Reading::wildcard_ranges() const {
+  std::vector<guarded::Range> ranges;
+  for (const Term& part : parts) {
+    if (part.is_open()) ranges.push_back(part.number.range());
+  }
+  return ranges;
+}
+
 Term OpenTerms::term(const Expression& expression, const Frame& frame) {
   if (!mentions_open(expression, frame)) return Term::of(evaluator_.value(expression, frame.known));
   if (expression.kind == Expression::Kind::Variable) return {nullptr, *find_open(frame, expression.name.text)};

@@ -42,6 +42,10 @@ struct Reading {
   std::vector<std::pair<guarded::VariableId, std::size_t>> inputs;
   /// When the label can be read so.
   guarded::Expr condition;
+
+  /// Dotted, with a wildcard for each open part.
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] std::vector<guarded::Range> wildcard_ranges() const;
 };
 
 /// The Evaluator's counterpart for open values: it gives expressions over variables where that gives numbers, and

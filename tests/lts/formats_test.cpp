@@ -109,6 +109,7 @@ TEST(FspErrors, ShowThePlaceAndSuggestAName) {
             "in:2:16: error: no constant or parameter 'LIMT' is defined here; did you mean 'LIMIT'?\n"
             "  P = (/* é */ a[LIMT] -> P).\n"
             "                 ^\n");
+  EXPECT_MENTIONS(complaint({"\x1b[32mP = STOP."}), "in:1:1: error: the control character 0x1b has no meaning");
   EXPECT_MENTIONS(complaint({"propery P = (a -> P)."}), "did you mean 'property'?");
   EXPECT_MENTIONS(complaint({"const N = 1 P = STOP."}, {.constants = {{"N", "x1"}}}), "must be a decimal");
   EXPECT_MENTIONS(complaint({"const SIZE = 1 P = STOP."}, {.constants = {{"SIZ", "1"}}}), "did you mean 'SIZE'?");

@@ -2,6 +2,7 @@
 
 #include "lts/reduce/bisimulation.hpp"
 #include "lts/reduce/determinise.hpp"
+#include "lts/reduce/tau_shortcut.hpp"
 #include "lts/search/compose.hpp"
 #include "lts/search/product.hpp"
 #include "tests/support/files.hpp"
@@ -169,6 +170,15 @@ TEST(Minimise, ADenseClosureUnderTauTakesWorkInProportion) {
   EXPECT_EQ(minimise(lts_from(chain, size + 1, 0, no_state, values), budget).state_count(), 8U);
   EXPECT_EQ(minimise(lts_from(choice, size + 1, 0, no_state, values), budget).state_count(), size + 1);
   EXPECT_LT(budget.spent(), 250 * size);
+}
+
+TEST(Minimise, TheShortcutPastAChainOfTausTakesWorkInProportion) {
+  constexpr StateId length = 5000;
+  std::vector<Transition> ring{{0, 1, 1}};
+  for (StateId state = 1; state < length; ++state) ring.push_back({state, tau, (state + 1) % length});
+  Budget budget;
+  EXPECT_EQ(shortcut_tau(lts_from(ring, length, 0, no_state, {1}), budget).state_count(), 1U);
+  EXPECT_LT(budget.spent(), 10 * length);
 }
 
 TEST(Compose, CountsAWideHiddenChoiceAsItIsBuilt) {
