@@ -248,7 +248,6 @@ void compile(const Compilation& compilation, Harvest& harvest) {
     throw;
   }
   if (harvest.failure) std::rethrow_exception(harvest.failure);
-  if (const char* reason = harvest.limits.stop_reason()) throw lts::Stopped(reason);
 }
 
 struct Attempt {
@@ -264,7 +263,11 @@ Attempt attempt(BuildOptions options, std::vector<Compilation> compilations, con
                 const Missing& types = {}) {
   options.headers.push_back({"proviso_guesses.h", types.starter_header()});
   Harvest harvest{.files = Files(options, loosely_spelt), .limits = options.limits, .missing = types};
+  const auto throw_if_stopped = [&] {
+    if (const char* reason = options.limits.stop_reason()) throw lts::Stopped(reason);
+  };
   for (Compilation& compilation : compilations) {
+    throw_if_stopped();
     if (!types.empty() && &compilation != &compilations.back()) {
       compilation.flags.insert(compilation.flags.end(), {"-include", "proviso_guesses.h"});
     }
@@ -272,6 +275,7 @@ Attempt attempt(BuildOptions options, std::vector<Compilation> compilations, con
     compile(compilation, harvest);
     if (harvest.is_cut_short) break;
   }
+  throw_if_stopped();
   harvest.files.throw_if_unreadable();
   const std::size_t count = harvest.errors.size() + harvest.unlisted_errors + harvest.missing.size();
   std::vector<lts::Diagnostic> errors = harvest.missing.diagnostics(std::move(harvest.errors));

@@ -22,8 +22,9 @@ struct Linkage {
   /// Types that the code implies but does not spell.
   std::map<std::pair<const tree::CType*, std::int64_t>, tree::CType> arrays;
 
-  /// These start afresh in each round.
+  /// Starts afresh in each round.
   Trust trust;
+  /// The first call of each function that has no declaration.
   std::map<std::string, Place> undeclared;
 
   [[nodiscard]] const tree::CType& array_of(const tree::CType& element, std::int64_t length);

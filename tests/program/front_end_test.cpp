@@ -371,6 +371,10 @@ TEST(FrontEnd, RefusesErrorsAndDeepNesting) {
   EXPECT_PRED2(has_part, refusal("void f(int x) { " + repeated("if (x) x++; else ", 50'000) + "; }"),
                "nests too deeply");
   EXPECT_PRED2(has_part, refusal("int f(int x) { return x" + repeated(",x", 100'000) + "; }"), "nests too deeply");
+  // This refusal leaves Clang's memory behind, which the sanitizers would report.
+  if (trials(10) == 10) {
+    EXPECT_PRED2(has_part, refusal("#if " + repeated("(", 100'000) + "\n#endif\n"), "nests too deeply");
+  }
   EXPECT_EQ(refusal("int a[] = {0" + repeated(",0", 11'000) + "};"), "accepted");
   std::string cases, linked, nested = "struct S0 { int a; };";
   for (int i = 0; i < 4000; ++i) {
