@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <utility>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 namespace proviso::program {
 namespace {
@@ -23,7 +26,37 @@ Expr search_tree(const Expr& index, Range indices, std::span<const Cell> cells, 
        search_tree(index, {last.value() + 1, indices.high}, cells.subspan(half), elsewhere)});
 }
 
+using Answers = boost::unordered_flat_map<const void*, Expr>;
+
+Expr leaves_equal(const Expr& tree, Integer constant, Answers& answers) {
+  // Merged values are long chains of last operands, so those are followed in a loop.
+  std::vector<const Expr*> chain;
+  const Expr* rest = &tree;
+  const auto may_equal = [&] { return rest->range().meets({constant, constant}); };
+  for (; rest->op() == Op::IfThenElse && may_equal() && !answers.contains(rest->identity()); rest = &(*rest)[2]) {
+    chain.push_back(rest);
+  }
+  const auto known = answers.find(rest->identity());
+  Expr answer = known != answers.end() ? known->second : equal(*rest, Expr::constant(rest->type(), constant));
+  for (const Expr* choice : std::views::reverse(chain)) {
+    const Expr then = leaves_equal((*choice)[1], constant, answers);
+    if (then.identity() != answer.identity()) answer = Expr::make(Op::IfThenElse, {(*choice)[0], then, answer});
+    answers.emplace(choice->identity(), answer);
+  }
+  return answer;
+}
+
 }  // namespace
+
+Expr equal_by_cases(const Expr& value, Integer constant) {
+  if (!value.range().meets({constant, constant})) return Expr::truth(false);
+  if (value.op() == Op::Cast && !value.may_wrap()) return equal_by_cases(value[0], constant);
+  if (value.op() == Op::Add && value[1].is_constant()) {
+    return equal_by_cases(value[0], lts::guarded::apply(Op::Subtract, value.type(), constant, value[1].value()));
+  }
+  Answers answers;
+  return leaves_equal(value, constant, answers);
+}
 
 Expr selected(const Expr& array, const Expr& index) {
   constexpr std::size_t longest_chain = 32;

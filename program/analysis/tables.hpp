@@ -11,4 +11,8 @@ void spell_out_tables(Program& program);
 /// far sooner.
 [[nodiscard]] Expr selected(const Expr& array, const Expr& index);
 
+/// Equal(value, constant), moved down to the leaves if `value` is a tree of choices. Their ranges decide most of those,
+/// whereas Z3 takes time for each leaf and each constant.
+[[nodiscard]] Expr equal_by_cases(const Expr& value, Integer constant);
+
 }  // namespace proviso::program

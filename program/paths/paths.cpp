@@ -51,7 +51,7 @@ class Explorer {
     if (added.is_false()) return false;
     if (SymbolicRun::under(prefix.model, added).is_true()) {
       ++report_.reused;
-    } else if (auto guessed = prefix.run.guess()) {
+    } else if (auto guessed = prefix.run.guess(budget_)) {
       prefix.model = *std::move(guessed);
     } else {
       ++report_.queries;

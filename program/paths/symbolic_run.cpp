@@ -58,9 +58,16 @@ SymbolicRun::Symbolic SymbolicRun::now(const Expr& expression) {
         const Symbolic& known = images.at(operand.identity());
         operands.push_back(known.value);
         image.depth = std::max(image.depth, known.depth + 1);
+        image.has_many_cases |= known.has_many_cases;
       }
-      image.value = part.op() == Op::Select ? selected(operands[0], operands[1])
-                                            : Expr::make(part.op(), part.type(), std::move(operands));
+      if (part.op() == Op::Select) {
+        image.value = selected(operands[0], operands[1]);
+        image.has_many_cases = image.value.op() == Op::IfThenElse;
+      } else if (image.has_many_cases && part.op() == Op::Equal && operands[1].is_constant()) {
+        image.value = equal_by_cases(operands[0], operands[1].value());
+      } else {
+        image.value = Expr::make(part.op(), part.type(), std::move(operands));
+      }
       if (image.value.operands().empty()) image.depth = 0;
     }
     images.emplace(part.identity(), std::move(image));
@@ -109,6 +116,7 @@ void SymbolicRun::decide(StatementId decision) {
 void SymbolicRun::execute(const Statement& statement, const Symbolic& guard) {
   const StatementId id = thread_->id_of(statement);
   if (statement.writes().empty()) return require(!guard.value || now(statement.condition).value, id);
+  constexpr std::size_t many_cases = 64;
   const bool is_assignment = statement.kind == Statement::Kind::Assign;
   Symbolic result =
       is_assignment ? now(statement.value) : Symbolic{add_input(statement.variable, statement.range, id, guard.value)};
@@ -120,7 +128,8 @@ void SymbolicRun::execute(const Statement& statement, const Symbolic& guard) {
   if (!guard.value.is_true()) {
     const Symbolic old = value_of(statement.variable);
     result = {Expr::make(Op::IfThenElse, {guard.value, result.value, old.value}),
-              std::max({guard.depth, result.depth, old.depth}) + 1};
+              std::max({guard.depth, result.depth, old.depth}) + 1,
+              result.has_many_cases || old.has_many_cases || old.depth > many_cases};
     writers.right = writers_[statement.variable];
   }
   greatest_depth_ = std::max(greatest_depth_, result.depth);
@@ -191,12 +200,13 @@ Expr SymbolicRun::under(const Model& model, const Expr& expression) {
   });
 }
 
-std::optional<SymbolicRun::Model> SymbolicRun::guess() const {
+std::optional<SymbolicRun::Model> SymbolicRun::guess(lts::Budget& budget) const {
   constexpr std::size_t deep = 1000, tries = 16;
   if (greatest_depth_ < deep) return std::nullopt;
   const Expr condition = Expr::make(Op::And, conditions_);
   std::minstd_rand random(conditions_.size());
   for (std::size_t i = 0; i < tries; ++i) {
+    budget.charge(16 * greatest_depth_);
     Model model;
     for (const Input& input : inputs_) {
       const Range& range = input.symbol.range();

@@ -41,7 +41,7 @@ class SymbolicRun {
   /// Inputs that the model lacks are taken to be as near to zero as they can be.
   [[nodiscard]] static Expr under(const Model& model, const Expr& expression);
   /// If the conditions are so deep that Z3 would take long just to read them, a few small inputs are tried first.
-  [[nodiscard]] std::optional<Model> guess() const;
+  [[nodiscard]] std::optional<Model> guess(lts::Budget& budget) const;
   /// Runs the thread on concrete values, and fills in the inputs and the result. False if it goes another way.
   [[nodiscard]] bool replay(const Model& model, const Routes& routes, Path& path) const;
 
@@ -68,6 +68,8 @@ class SymbolicRun {
   struct Symbolic {
     Expr value;
     std::size_t depth = 0;
+    /// It was read from a large table, or through a pointer to one of many objects.
+    bool has_many_cases = false;
   };
 
   [[nodiscard]] Expr add_input(VariableId variable, Range range, std::optional<StatementId> statement, Expr guard);

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "program/analysis/tables.hpp"
 #include "tests/program/run_c.hpp"
 #include "tests/support/naive.hpp"
 
@@ -114,6 +115,27 @@ TEST(Paths, LookUpLargeTablesAndManyPointers) {
   using Inputs = std::vector<std::pair<std::string, program::Integer>>;
   EXPECT_TRUE(found.report.paths.front().inputs == (Inputs{{"i", 131}, {"k", 142}}));
   EXPECT_EQ(found.dead(true), (Texts{"n[i] == 1007", "i > 149"}));
+}
+
+TEST(Paths, TreesOfCasesAgreeWithPlainLookUps) {
+  using lts::guarded::Op;
+  using program::Expr;
+  constexpr program::Type byte{8, false};
+  for (unsigned seed = 0; seed < trials(20); ++seed) {
+    std::mt19937 random(seed);
+    const auto below = [&](unsigned bound) { return Expr::constant(byte, random() % bound); };
+    Expr table = Expr::constant({8, false, 8}, 3);
+    for (int i = 0; i < 60; ++i) table = Expr::make(Op::Store, {table, below(70), below(6)});
+    const Expr index = Expr::variable(0, byte, {random() % 20, 40 + random() % 40}), added = below(256);
+    const Expr wanted = Expr::make(Op::Add, {below(6), added});
+    const Expr sum = cast(lts::guarded::int32, Expr::make(Op::Add, {program::selected(table, index), added}));
+    const Expr by_cases = program::equal_by_cases(sum, wanted.value());
+    for (program::Integer i = index.range().low; i <= index.range().high; ++i) {
+      const Expr at = Expr::constant(byte, i),
+                 plain = Expr::make(Op::Add, {Expr::make(Op::Select, {table, at}), added});
+      EXPECT_EQ(evaluate(by_cases, {&at, 1}).is_true(), equal(plain, wanted).is_true()) << seed;
+    }
+  }
 }
 
 TEST(Paths, GuessInputsForALongComputation) {
