@@ -5,6 +5,19 @@
 namespace proviso::osek {
 namespace {
 
+/// Whether each expiry of the alarm is one of a cycle.
+bool is_always_cyclic(const Subjects& subjects, ObjectId id) {
+  const System& system = subjects.system;
+  const Alarm& alarm = system.configuration.alarms[id];
+  const auto may_set_once = [&](const Line& line) {
+    const Statement& call = system.statement(line.thread, line.statement);
+    const std::vector<Range>& arguments = system.fact(line.thread, call).arguments;
+    return !is_call(call, Service::CancelAlarm) && (arguments.size() < 3 || arguments[2].meets({0, 0}));
+  };
+  return (alarm.autostart.empty() || alarm.cycle != 0) &&
+         std::ranges::none_of(subjects.uses.writes[system.alarms[id].cycle], may_set_once);
+}
+
 class QuestionFinder {
  public:
   explicit QuestionFinder(const Subjects& subjects) : subjects_(subjects), system_(subjects.system) {}
@@ -15,7 +28,7 @@ class QuestionFinder {
       for (const Statement& statement : system_.code(thread).statements()) add_statement(thread, statement);
       add_end(thread);
     }
-    for (const auto& [variable, users] : users_) add_races(variable, users);
+    for (VariableId id = 0; id < system_.first_kernel_variable; ++id) add_races(id);
     for (std::uint32_t monitor = 0; monitor < subjects_.monitors.size(); ++monitor) {
       named(Kind::Property, subjects_.monitors[monitor].property().name, {})
           .sites.push_back({Site::Form::Property, none, monitor});
@@ -41,9 +54,7 @@ class QuestionFinder {
       if (fact.may_fail) question.sites.push_back({Site::Form::Check, thread, id});
       if (fact.is_alive) question.passes.push_back({Site::Form::Reach, thread, id});
     }
-    if (!fact.is_alive) return;
-    if (statement.kind == Statement::Kind::Call) add_call(thread, statement);
-    if (const auto access = system_.access(thread, statement)) users_[access->variable][thread] |= access->is_write;
+    if (fact.is_alive && statement.kind == Statement::Kind::Call) add_call(thread, statement);
   }
 
   void add_call(ThreadId thread, const Statement& call) {
@@ -71,7 +82,12 @@ class QuestionFinder {
         .sites.push_back({Site::Form::Return, thread});
   }
 
-  void add_races(VariableId id, const std::map<ThreadId, bool>& users) {
+  void add_races(VariableId id) {
+    std::map<ThreadId, bool> users;  // Whether each writes.
+    for (const auto& [thread, statement] : subjects_.uses.accesses[id]) {
+      users[thread] |= system_.access(thread, system_.statement(thread, statement))->is_write;
+    }
+    if (users.empty()) return;
     const program::Variable& variable = system_.program.variables[id];
     Question& question = named(Kind::Race, variable.name, variable.place);
     for (const auto& [cut, cut_writes] : users) {
@@ -86,8 +102,6 @@ class QuestionFinder {
   const Subjects& subjects_;
   const System& system_;
   std::map<std::tuple<Kind, program::Place, std::string>, Question> questions_;
-  /// By shared variable and thread: whether it writes.
-  std::map<VariableId, std::map<ThreadId, bool>> users_;
 };
 
 }  // namespace
@@ -103,18 +117,6 @@ std::vector<Site> unsupported_sites(const System& system) {
     }
   }
   return sites;
-}
-
-bool is_always_cyclic(const Subjects& subjects, ObjectId id) {
-  const System& system = subjects.system;
-  const Alarm& alarm = system.configuration.alarms[id];
-  const auto may_set_once = [&](const Line& line) {
-    const Statement& call = system.statement(line.thread, line.statement);
-    const std::vector<Range>& arguments = system.fact(line.thread, call).arguments;
-    return !is_call(call, Service::CancelAlarm) && (arguments.size() < 3 || arguments[2].meets({0, 0}));
-  };
-  return (alarm.autostart.empty() || alarm.cycle != 0) &&
-         std::ranges::none_of(subjects.uses.writes[system.alarms[id].cycle], may_set_once);
 }
 
 }  // namespace proviso::osek

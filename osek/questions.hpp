@@ -21,7 +21,4 @@ struct Question {
 /// The statements that cannot be modelled, and that some run may come to.
 [[nodiscard]] std::vector<Site> unsupported_sites(const System& system);
 
-/// Whether each expiry of an alarm that activates a task is one of a cycle.
-[[nodiscard]] bool is_always_cyclic(const Subjects& subjects, ObjectId alarm);
-
 }  // namespace proviso::osek

@@ -277,11 +277,10 @@ std::optional<Space::Transition> Space::race(std::uint32_t number, LocationId cu
   const std::array key{number, cut_at, other_at};
   if (const auto known = races_.find(key); known != races_.end()) return known->second;
   const Site& site = sites_[number];
-  if (!slice_.may_race(site.thread, cut_at)) return races_[key];
   const Statement &first = system_.code(site.thread).from(cut_at).front(),
                   &second = system_.code(site.other).from(other_at).front();
   const System::Access cut = *system_.access(site.thread, first), other = *system_.access(site.other, second);
-  if (cut.variable != other.variable || !(cut.is_write || other.is_write)) return races_[key];
+  if (!cut.is_write && !other.is_write) return races_[key];
   Move move{Move::Form::Statements, site.other, {system_.code(site.other).id_of(second)}, {}, number};
   if (cut.index && other.index) move.effect.guard = system_.narrowed(equal(*cut.index, *other.index));
   move.rival = {site.thread, system_.code(site.thread).id_of(first)};

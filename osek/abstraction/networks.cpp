@@ -122,10 +122,9 @@ class NetworkMaker {
       return found;
     }
     for (const LocationId at : locations_[thread]) {
-      if (!space_.slice_.may_race(thread, at) ||
-          system_.access(thread, system_.code(thread).from(at).front())->variable != site.index)
-        continue;
+      if (space_.slice_.raced_for(thread, at) != site.index) continue;
       for (const LocationId cut_at : locations_[site.thread]) {
+        if (space_.slice_.raced_for(site.thread, cut_at) != site.index) continue;
         if (const auto race = space_.race(number, cut_at, at)) found.push_back(*race);
       }
     }

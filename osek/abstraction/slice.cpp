@@ -136,13 +136,12 @@ void Slice::keep_section_around(ThreadId thread, LocationId location) {
 void Slice::keep_site(const Site& site) {
   if (site.form <= Site::Form::Reach) keep({site.thread, site.index});
   if (site.form != Site::Form::Race) return;
-  for (const ThreadId thread : {site.thread, site.other}) {
+  for (const auto& [thread, id] : subjects_.uses.accesses[site.index]) {
+    if (thread != site.thread && thread != site.other) continue;
     const ThreadId partner = thread == site.thread ? site.other : site.thread;
-    const bool partner_writes = subjects_.uses.writers[site.index].contains(partner);
-    for (const Statement& statement : system_.code(thread).statements()) {
-      const auto access = system_.access(thread, statement);
-      if (!access || access->variable != site.index || !(access->is_write || partner_writes)) continue;
-      racing_.emplace(thread, statement.source);
+    const Statement& statement = system_.statement(thread, id);
+    if (system_.access(thread, statement)->is_write || subjects_.uses.writers[site.index].contains(partner)) {
+      racing_.emplace(std::pair(thread, statement.source), site.index);
     }
   }
 }
@@ -160,7 +159,7 @@ void Slice::need(VariableId variable) {
 }
 
 void Slice::close() {
-  for (const auto& [thread, location] : racing_) keep(thread, location);
+  for (const auto& [place, variable] : racing_) keep(place.first, place.second);
   while (!open_.empty()) {
     const auto [thread, location] = open_.back();
     open_.pop_back();

@@ -30,9 +30,13 @@ class Slice {
 
   /// It is a branch that is taken whenever a run comes to it.
   [[nodiscard]] bool is_forced(ThreadId thread, const Statement& statement) const;
-  /// It is an access that one of the sites is about.
+  /// If it is an access that one of the sites is about, its variable; or else none.
+  [[nodiscard]] VariableId raced_for(ThreadId thread, LocationId location) const {
+    const auto found = racing_.find({thread, location});
+    return found == racing_.end() ? none : found->second;
+  }
   [[nodiscard]] bool may_race(ThreadId thread, LocationId location) const {
-    return racing_.contains({thread, location});
+    return raced_for(thread, location) != none;
   }
   /// It does not commute with all that can come in between, so interrupts must be tried after it.
   [[nodiscard]] bool is_visible(ThreadId thread, const Statement& statement) const;
@@ -59,7 +63,7 @@ class Slice {
   /// By thread and tracked Local: the locations at which it is live.
   std::vector<std::map<VariableId, std::vector<bool>>> lives_;
   std::set<Line> stand_ins_;
-  std::set<std::pair<ThreadId, LocationId>> racing_;
+  std::map<std::pair<ThreadId, LocationId>, VariableId> racing_;
 };
 
 }  // namespace proviso::osek

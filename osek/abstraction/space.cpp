@@ -62,7 +62,7 @@ void Space::expand(const Chunk* state, lts::Successors& successors) const {
   const std::uint32_t kernel = state[0] >> 32U;
   const ThreadId thread = current(state);
   const LocationId at = thread == none ? 0 : location(state, thread);
-  if (thread != none && slice_.may_race(thread, at)) find_races(state, thread, successors);
+  if (thread != none) find_races(state, thread, successors);
   for (const Transition& own : own_steps(kernel, thread, at)) take(state, own, none, successors);
   if (is_open_.get(state) == 0) return;
   for (const Transition& interruption : interruptions(kernel)) take(state, interruption, thread, successors);
@@ -98,9 +98,10 @@ void Space::take(const Chunk* state, const Transition& transition, ThreadId cut,
 
 void Space::find_races(const Chunk* state, ThreadId thread, lts::Successors& successors) const {
   const LocationId at = location(state, thread);
-  const VariableId variable = system_.access(thread, system_.code(thread).from(at).front())->variable;
+  const VariableId variable = slice_.raced_for(thread, at);
+  if (variable == none) return;
   for (ThreadId cut = 0; cut < is_cut_.size(); ++cut) {
-    if (is_cut_[cut].get(state) == 0) continue;
+    if (is_cut_[cut].get(state) == 0 || slice_.raced_for(cut, location(state, cut)) != variable) continue;
     const auto site = site_numbers_.find({Site::Form::Race, cut, variable, thread});
     if (site == site_numbers_.end()) continue;
     if (const auto found = race(site->second, location(state, cut), at)) take(state, *found, none, successors);

@@ -90,6 +90,7 @@ class Space {
   Field add_field(std::size_t values);
   void take(const Chunk* state, const Transition& transition, ThreadId cut, lts::Successors& successors) const;
   void find_races(const Chunk* state, ThreadId thread, lts::Successors& successors) const;
+  /// Both locations must be accesses to the variable of the site.
   [[nodiscard]] std::optional<Transition> race(std::uint32_t site, LocationId cut_at, LocationId other_at) const;
 
   [[nodiscard]] const Transitions& own_steps(std::uint32_t kernel, ThreadId thread, LocationId location) const;

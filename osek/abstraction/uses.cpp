@@ -33,6 +33,7 @@ std::vector<ThreadId> threads_roused_by(const System& system, ThreadId thread, c
 
 Uses::Uses(const System& system)
     : writes(system.program.variables.size()),
+      accesses(writes.size()),
       readers(writes.size()),
       writers(writes.size()),
       calls(system.thread_count()),
@@ -51,6 +52,7 @@ Uses::Uses(const System& system)
       const StatementId id = system.code(thread).id_of(statement);
       for (const VariableId variable : system.flows[thread].reads(id)) readers[variable].insert(thread);
       for (const VariableId variable : statement.writes()) write(variable, id);
+      if (const auto access = system.access(thread, statement)) accesses[access->variable].push_back({thread, id});
       if (statement.kind == Statement::Kind::Assume) assumes[thread].push_back(id);
       if (statement.kind != Statement::Kind::Call) continue;
       calls[thread].push_back(id);

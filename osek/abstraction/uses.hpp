@@ -8,8 +8,8 @@ namespace proviso::osek {
 struct Uses {
   explicit Uses(const System& system);
 
-  /// By variable.
-  std::vector<std::vector<Line>> writes;
+  /// By variable. `accesses` are those that can race.
+  std::vector<std::vector<Line>> writes, accesses;
   std::vector<std::set<ThreadId>> readers, writers;
   /// By thread: its calls and assumes; the calls that can start or release it; and its critical sections.
   std::vector<std::vector<StatementId>> calls, assumes;

@@ -9,6 +9,7 @@ namespace {
 constexpr lts::Work first_turn = 1 << 23;
 /// A run of up to this many steps is shown as it is, without a search for a shorter one.
 constexpr std::uint64_t short_run = 60;
+constexpr std::size_t races_together = 64, most_neighbours = 12;
 
 bool stands_apart(const Site& site) { return site.form == Site::Form::Wait || site.form == Site::Form::Property; }
 
@@ -22,8 +23,14 @@ class Agenda {
       if (!stands_apart(site))
         by_cone[system_.on_request ? std::pair(none, none) : std::pair(site.thread, site.other)].push_back(site);
     }
-    for (const auto& entry : by_cone)
-      try_together(entry.second, first_precision(shop_.subjects, entry.second), first_turn);
+    for (const auto& [cone, own] : by_cone) {
+      // Each race adds places to both of its threads, so the states grow with the square of their number.
+      const std::size_t batch = cone.second == none ? own.size() : races_together;
+      for (std::size_t first = 0; first < own.size(); first += batch) {
+        const std::span some = std::span(own).subspan(first, std::min(batch, own.size() - first));
+        try_together(some, first_precision(shop_.subjects, some), first_turn);
+      }
+    }
     open_inquiries(sites);
     for (lts::Work turn = first_turn; turn <= most && !inquiries_.empty(); turn *= 4) {
       // However many are left at the longest turn, they share the work of a few.
@@ -111,6 +118,13 @@ class Agenda {
         return !stands_apart(site) && site.thread == first.thread && site.other == first.other &&
                shop_.ledger[site].verdict == lts::Verdict::Unknown;
       });
+    }
+    if (others.size() > most_neighbours) {
+      const auto distance = [&](const Site& site) {
+        return std::pair(std::abs(std::int64_t{site.index} - first.index), site);
+      };
+      std::ranges::partial_sort(others, others.begin() + most_neighbours, {}, distance);
+      others.erase(others.begin() + most_neighbours, others.end());
     }
     if (!others.empty()) try_together(others, proved.precision(), 3 * cost + first_turn / 64);
   }
