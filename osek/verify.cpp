@@ -66,7 +66,7 @@ class Verifier {
   [[nodiscard]] bool is_asked(Kind kind) const { return options_.only.empty() || options_.only.contains(kind); }
 
   void decide() {
-    trial_.run(first_trial_steps);
+    if (options_.simulates_first) trial_.run(first_trial_steps);
     std::vector<Site> sites = unsupported_;
     for (const Question& question : questions_) sites.insert(sites.end(), question.sites.begin(), question.sites.end());
     settle(shop_, sites, most_work);

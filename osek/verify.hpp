@@ -38,6 +38,8 @@ struct VerifyOptions {
   std::vector<std::shared_ptr<const lts::Source>> properties;
   /// Prove each abstract network with the compositional engine, which learns what a task assumes of the rest.
   bool compositional = false;
+  /// Random runs come before the proofs. Without them, the abstractions must find even the shallowest failure.
+  bool simulates_first = true;
   /// Fill Report::fsp.
   bool export_fsp = false;
 };

@@ -257,8 +257,16 @@ const Space::Transitions& Space::interruptions(std::uint32_t kernel) const {
     const ThreadId hook = outcome.state.frames.back();
     add_outcome({Move::Form::StandIn, hook}, std::move(outcome), nullptr, transitions);
   }
+  std::set<const Summaries::Summary*> summarised;
   for (const auto& [thread, id] : slice_.stand_ins()) {
     if (!kernel_.may_act(state, thread)) continue;
+    if (const Summaries::Summary* summary = uses_.summaries.of({thread, id})) {
+      if (!wants_summaries_ || !summarised.insert(summary).second) continue;
+      for (const Effect& effect : summary->effects) {
+        transitions.push_back(transition({Move::Form::StandIn, thread, {summary->line.statement}, effect}, none));
+      }
+      continue;
+    }
     const Statement& statement = system_.statement(thread, id);
     if (statement.kind == Statement::Kind::Call) {
       add_call(state, thread, statement, transitions);

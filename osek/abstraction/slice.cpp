@@ -128,8 +128,8 @@ void Slice::keep_calls(ThreadId thread, std::span<const Site> sites, bool keeps_
 
 void Slice::keep_section_around(ThreadId thread, LocationId location) {
   const Sections& sections = subjects_.uses.sections[thread];
-  for (std::uint32_t section = sections.at(location); section != none; section = sections[section].outer) {
-    for (const LocationId bracket : sections[section].brackets) keep(thread, bracket);
+  for (std::uint32_t section = sections.at(location); section != none; section = sections.all()[section].outer) {
+    for (const LocationId bracket : sections.all()[section].brackets) keep(thread, bracket);
   }
 }
 

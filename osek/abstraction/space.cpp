@@ -7,13 +7,14 @@
 namespace proviso::osek {
 
 Space::Space(const Subjects& subjects, std::span<const Site> sites, const Precision& precision,
-             solver::Queries& queries, lts::Budget& budget, bool wants_void)
+             solver::Queries& queries, lts::Budget& budget, Moves moves)
     : system_(subjects.system),
       uses_(subjects.uses),
       sites_(sites),
       precision_(precision),
       budget_(budget),
-      wants_void_(wants_void),
+      wants_void_(moves == Moves::WithVoid),
+      wants_summaries_(moves != Moves::WithoutSummaries),
       slice_(subjects, sites, precision),
       kernel_(system_, precision.cone),
       locations_(system_.thread_count()),

@@ -14,7 +14,7 @@ struct Move {
     /// `thread` gets the processor, or interrupts.
     Dispatch,
     Interrupt,
-    /// A statement of a thread outside the cone.
+    /// A statement of a thread outside the cone, or the summary of its critical section.
     StandIn,
     /// A Choose that takes one of its samples. The same Choose is also there with any value.
     Sample,
@@ -44,9 +44,17 @@ class Space {
  public:
   using Chunk = lts::Chunk;
 
-  /// The arguments must outlive it. With `wants_void`, moves that no run takes lead to ERROR too.
+  enum class Moves : std::uint8_t {
+    All,
+    /// Also those that no run takes, which lead to ERROR.
+    WithVoid,
+    /// Not those of summaries. Runs are then missing, so such a space proves nothing.
+    WithoutSummaries,
+  };
+
+  /// The arguments must outlive it.
   Space(const Subjects& subjects, std::span<const Site> sites, const Precision& precision, solver::Queries& queries,
-        lts::Budget& budget, bool wants_void = false);
+        lts::Budget& budget, Moves moves = Moves::All);
 
   [[nodiscard]] std::vector<Chunk> initial() const;
   void expand(const Chunk* state, lts::Successors& successors) const;
@@ -109,7 +117,7 @@ class Space {
   std::span<const Site> sites_;
   const Precision& precision_;
   lts::Budget& budget_;
-  bool wants_void_;
+  bool wants_void_, wants_summaries_;
   const Monitor* monitor_ = nullptr;
   std::uint32_t monitor_site_ = none;
   Slice slice_;

@@ -66,6 +66,7 @@ Uses::Uses(const System& system)
       }
     }
   }
+  summaries = Summaries(system, *this, kernel);
 }
 
 std::vector<VariableId> kernel_variables_of(const System& system, ThreadId thread, const Statement& call) {

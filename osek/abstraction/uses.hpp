@@ -1,5 +1,5 @@
 #pragma once
-#include "osek/abstraction/precision.hpp"
+#include "osek/abstraction/summaries.hpp"
 #include "osek/kernel/sections.hpp"
 
 namespace proviso::osek {
@@ -15,6 +15,7 @@ struct Uses {
   std::vector<std::vector<StatementId>> calls, assumes;
   std::vector<std::vector<Line>> rousers;
   std::vector<Sections> sections;
+  Summaries summaries;
 };
 
 /// The variables of alarms, counters and errors on which the outcome of a call depends. Those of events are left out,

@@ -12,6 +12,8 @@ class Sections {
     std::uint32_t outer;
     /// Where it is opened, and then each place where it is closed.
     std::vector<LocationId> brackets;
+    /// The kernel with this thread running in it, and no other under way.
+    KernelState inside;
   };
 
   /// `kernel` has all threads in its cone.
@@ -20,7 +22,8 @@ class Sections {
   [[nodiscard]] bool are_known() const { return !innermost_.empty(); }
   /// The innermost section that has the location, brackets included; or none.
   [[nodiscard]] std::uint32_t at(LocationId location) const { return are_known() ? innermost_[location] : none; }
-  [[nodiscard]] const Section& operator[](std::uint32_t section) const { return sections_[section]; }
+  /// Each comes after the one around it.
+  [[nodiscard]] const std::vector<Section>& all() const { return sections_; }
 
  private:
   std::vector<Section> sections_;

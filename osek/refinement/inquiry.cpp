@@ -46,7 +46,11 @@ bool Inquiry::advance() {
     return ask_for_invariants();
   }
   const Precision precision = precision_;  // The space must not see it change.
-  Space space(shop_.subjects, sites_, precision, shop_.queries, shop_.budget, is_wait);
+  using enum Space::Moves;
+  Space space(shop_.subjects, sites_, precision, shop_.queries, shop_.budget,
+              is_wait         ? WithVoid
+              : has_suspects_ ? WithoutSummaries
+                              : All);
   const auto count_values = [&] {
     for (const auto& entry : precision.setbacks) value_counts_[entry.first] = space.values().count(entry.first);
   };
@@ -90,6 +94,7 @@ bool Inquiry::search_for_failure(Space& space) {
   lts::Search search(space, {.error = true});
   run_search(search, shop_.budget);
   if (!search.error()) {
+    if (std::exchange(has_suspects_, false)) return false;
     hold("cegar");
     shop_.on_proof(sites_, sites_, precision_);
     return true;
@@ -133,6 +138,7 @@ bool Inquiry::take_in_guesses(const Counterexample& path, bool ticks_too) {
     for (const ThreadId thread : move.guessed) has_grown = precision_.take_in(thread) || has_grown;
     if (move.form != Move::Form::StandIn || (!ticks_too && system_.is(move.thread, Role::Kind::Tick))) continue;
     has_grown = precision_.take_in(move.thread) || has_grown;
+    has_suspects_ = has_suspects_ || shop_.subjects.uses.summaries.of({move.thread, stride.statement}) != nullptr;
   }
   return has_grown;
 }

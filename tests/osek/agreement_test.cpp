@@ -23,6 +23,7 @@ class RandomApplication {
     has_alarms_ = !has_isr_ || below(2) == 0;
     is_signalled_ = has_isr_ && has_alarms_ && below(3) == 0;
     waiter_ = below(2) == 0 ? below(tasks_) : tasks_;
+    is_guarded_ = below(3) == 0;
     add_objects();
     code = "static int a, b = 1, cells[2];\n";
     for (int id = 0; id < tasks_; ++id) {
@@ -47,6 +48,7 @@ class RandomApplication {
     }
     options.timing.overrun_is_error = below(5) == 0;
     options.compositional = below(8) == 0;
+    options.simulates_first = seed % 4 == 0;
     const auto label = [&](int id) {
       return fmt::format("t{}.{}", id, pick({"start", "terminate", "activate", "preempt", "activateTask"}));
     };
@@ -112,7 +114,7 @@ class RandomApplication {
     const auto two = [&](const char* form, const std::string& first, const std::function<std::string()>& second) {
       return fmt::format(fmt::runtime(form), first, second());
     };
-    switch (below(depth == 0 ? 14 : 20)) {
+    switch (is_guarded_ && depth != 0 && below(2) == 0 ? 17 + below(2) : below(depth == 0 ? 14 : 20)) {
       case 0:
       case 1:
       case 2:
@@ -137,8 +139,11 @@ class RandomApplication {
       case 16:
         return two("if ({}) {{\n{}}}", condition(), inner);
       case 17:
-      case 18:
         return fmt::format("GetResource(R);\n{}ReleaseResource(R);", inner());
+      case 18:
+        return fmt::format("GetResource(R);\n{}\nReleaseResource(R);",
+                           pick({"a = input(); b = (a + 1) % 3;", "x = a; a = b; b = x;", "assert(a != b);",
+                                 "if (a != 2 && b != 2) { a = 2; b = 0; }"}));
       case 19:
         return below(3) == 0 ? fmt::format("while ({}) {{}}", condition())
                              : fmt::format("SuspendOSInterrupts();\n{}ResumeOSInterrupts();", inner());
@@ -148,6 +153,8 @@ class RandomApplication {
   }
 
   std::mt19937 random_;
+  /// Most of its statements are critical sections.
+  bool is_guarded_;
   int tasks_, waiter_;
   bool has_isr_, has_alarms_, is_signalled_, has_callback_ = false;
   const char* hook_ = nullptr;
@@ -167,10 +174,12 @@ class NaiveChecker {
         if (Execution next = run; next.interrupt(source)) sources_[visit(std::move(next))].push_back(number);
       }
       const Statement* statement = run.can_step() ? run.next() : nullptr;
-      const bool chooses = statement != nullptr && statement->kind == Statement::Kind::Choose;
+      // The outputs of a service that fails are any values too.
+      const bool chooses =
+          statement != nullptr && (statement->kind == Statement::Kind::Choose || statement->results.size() > 1);
       for (Integer input = 0; run.can_step() && input <= (chooses ? 2 : 0); ++input) {
         Execution next = run;
-        next.step(chooses ? std::optional(Expr::constant(system_.read(statement->variable).type(), input))
+        next.step(chooses ? std::optional(Expr::constant(system_.read(statement->writes().back()).type(), input))
                           : std::nullopt);
         sources_[visit(std::move(next))].push_back(number);
       }

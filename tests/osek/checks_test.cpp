@@ -1,4 +1,5 @@
 // Each kind of check, on an application that keeps it and a twin that does not.
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "agreason/verify.hpp"
@@ -228,6 +229,36 @@ TEST(Checks, ACriticalSectionThatDoesNothingElseStillDelaysAPreemption) {
   EXPECT_EQ(findings_of(objects, "#define SECTION\n" + code, only_assertions), "");
   EXPECT_EQ(findings_of(objects, "#define SECTION GetResource(RES_SCHEDULER); ReleaseResource(RES_SCHEDULER)\n" + code,
                         only_assertions),
+            "assert violated");
+}
+
+/// The first task asserts `a == b`, and the others write both, all under one resource.
+Report report_on_shared_pair(int tasks, const std::string& last_update, const std::string& isr = {}) {
+  std::string objects = "RESOURCE R { RESOURCEPROPERTY = STANDARD; }; ISR I { CATEGORY = 2; };" + counter(999);
+  std::string code = "static int a, b; ISR(I) { " + isr + " }\n";
+  for (int i = 1; i <= tasks; ++i) {
+    const std::string name = fmt::format("T{}", i);
+    objects += task(name, i, "RESOURCE = R;") + alarm("A" + name, activates(name), 100 - i, 100);
+    code += fmt::format("TASK({}) {{ GetResource(R); {} ReleaseResource(R); TerminateTask(); }}\n", name,
+                        i == 1       ? "assert(a == b);"
+                        : i == tasks ? last_update
+                                     : "a = input(); b = a;");
+  }
+  return report_of(application_of(objects, code), only_assertions);
+}
+
+TEST(Checks, AnInvariantThatManyTasksKeepNeedsOnlyOneInTheCone) {
+  const Report kept = report_on_shared_pair(10, "if (a > 5) { a--; b--; }");
+  EXPECT_EQ(findings_of(kept), "");
+  EXPECT_LT(kept.statistics.states, 1000);
+  EXPECT_EQ(findings_of(report_on_shared_pair(10, "if (a > 5) { a--; if ((b ^ 99) != 123457) b--; }")),
+            "assert violated");
+}
+
+TEST(Checks, AResourceProtectsNothingFromAnIsrThatLacksIt) {
+  const std::string update = "if ((input() ^ 99) == 123457) b = 7; b = 0;";
+  EXPECT_EQ(findings_of(report_on_shared_pair(2, update, "assert(b != 7);")), "assert violated");
+  EXPECT_EQ(findings_of(report_on_shared_pair(2, "a = 1; b = a;", "if ((input() ^ 99) == 123457 && a != b) a = 2;")),
             "assert violated");
 }
 
