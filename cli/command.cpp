@@ -69,10 +69,12 @@ void declare(CLI::App& app, const Command& command) {
   }
 }
 
-/// Before the work, which may take hours, and not after it.
-void refuse_bad_outputs(const Command& command) {
+/// Refuses bad ones before the work, which may take hours, and not after it.
+void prepare_outputs(const Command& command) {
   std::vector<std::string> operands, outputs;
+  int standard_outputs = 0;
   for (const Option& option : command.options) {
+    if (option.names == "--json" && *std::get<bool*>(option.target)) ++standard_outputs;
     const auto* one = std::get_if<std::string*>(&option.target);
     if (one != nullptr && (*one)->empty()) continue;
     if (one != nullptr && option.value_name.starts_with("OUT")) outputs.push_back(**one);
@@ -82,6 +84,10 @@ void refuse_bad_outputs(const Command& command) {
   }
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
     require_writable(*output);
+    if (is_standard_output(*output)) {
+      if (++standard_outputs > 1) throw lts::InputError("two options would write to standard output");
+      take_standard_output();
+    }
     const auto is_replaced = [&](const std::string& other) { return would_replace(*output, other); };
     if (std::ranges::any_of(operands, is_replaced)) throw lts::InputError("cannot write: this is an input", *output);
     if (std::any_of(outputs.begin(), output, is_replaced)) {
@@ -121,7 +127,7 @@ Exit parse_and_run(const std::string& program, const std::vector<Command>& comma
     throw lts::InputError(std::string(error.what()) + "; see --help");
   }
   const Command& command = *std::ranges::find(commands, app.get_subcommands().front()->get_name(), &Command::name);
-  refuse_bad_outputs(command);
+  prepare_outputs(command);
   return command.run();
 }
 

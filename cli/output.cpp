@@ -22,7 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool status_shown = false;
+bool status_shown = false, is_standard_output_taken = false;
 
 void clear_status() {
   if (std::exchange(status_shown, false)) std::fputs("\r\033[K", stderr);
@@ -44,12 +44,6 @@ void write_stream(const fs::path& file, const std::string& shown_path,
   if (!stream) fail_to_write(shown_path);
 }
 
-/// Also by another name, such as /dev/stdout. To replace that file would lose what has been printed.
-bool is_standard_output(const std::string& path) {
-  std::error_code ignored;
-  return path == "-" || (fs::is_regular_file(path, ignored) && fs::equivalent(path, "/dev/stdout", ignored));
-}
-
 /// The file behind any links, which need not exist yet. None for a device or a pipe, which has no content to protect.
 std::optional<fs::path> replaced_by(fs::path path) {
   constexpr int most_links = 40;
@@ -66,14 +60,24 @@ std::string draft_for(fs::path destination) {
   return destination.replace_filename(fmt::format(".proviso-{}.tmp", gettid()));
 }
 
-}  // namespace
-
-void print(std::string_view text) {
+void write_standard_output(std::string_view text) {
   clear_status();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw OutputLost(write_failure("standard output").render("error"));
   }
 }
+
+}  // namespace
+
+bool is_standard_output(const std::string& path) {
+  std::error_code ignored;
+  return path == "-" || path == "/dev/stdout" ||
+         (fs::is_regular_file(path, ignored) && fs::equivalent(path, "/dev/stdout", ignored));
+}
+
+void take_standard_output() { is_standard_output_taken = true; }
+
+void print(std::string_view text) { is_standard_output_taken ? print_note(text) : write_standard_output(text); }
 
 void print_json(const Json& object) { print(object.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"); }
 
@@ -92,7 +96,7 @@ void replace_file(const std::string& path, const std::function<void(std::ostream
   if (is_standard_output(path)) {
     std::ostringstream text;
     write(text);
-    return print(text.view());
+    return write_standard_output(text.view());
   }
   const std::optional<fs::path> destination = replaced_by(path);
   if (!destination) return write_stream(path, path, write);

@@ -17,6 +17,11 @@ struct OutputLost : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Also by another name, such as /dev/stdout.
+[[nodiscard]] bool is_standard_output(const std::string& path);
+/// Leaves stdout to an output file, so that it can be piped. Results then go to stderr.
+void take_standard_output();
+
 /// Writes results to stdout at once. Throws OutputLost.
 void print(std::string_view text);
 void print_json(const Json& object);

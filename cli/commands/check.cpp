@@ -65,7 +65,10 @@ struct CheckCommand {
       options.guidance.assumption =
           share(load_assumption(lts::read_source(assumption_file), network, load_options, budget));
     }
-    if (!reuse_file.empty()) {
+    if (!reuse_file.empty() && network.has_guarded()) {
+      if (!run_options.quiet)
+        print_note(reuse_file + " is not used, since the model has processes with large ranges\n");
+    } else if (!reuse_file.empty()) {
       options.guidance.old_proofs = agreason::read_proofs(*lts::read_source(reuse_file), network, budget).proofs;
     }
     return options;

@@ -50,7 +50,10 @@ struct SimulateCommand {
     if (!check.empty() && replay_file.empty()) throw lts::InputError("--check chooses a trace of --replay");
     lts::Budget budget(run_options.start());
     const SavedTrace saved = replay_file.empty() ? SavedTrace() : read_trace(*lts::read_source(replay_file), check);
-    const lts::Network network = network_for(saved, budget);
+    lts::Network network;
+    if (const auto stop = lts::run_until_stopped([&] { network = network_for(saved, budget); })) {
+      throw lts::Stopped(*stop + " while compiling; simulate enumerates every range, so make large ones small with -D");
+    }
     lts::Simulator simulator(network, checked_component(saved, network));
     Console console(simulator, seed, budget);
     if (!replay_file.empty()) replay(saved, simulator, budget);

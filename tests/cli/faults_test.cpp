@@ -120,8 +120,10 @@ TEST(Faults, AnOutputNeverReplacesAnInputOrAnotherOutput) {
 TEST(Faults, AnOutputMayBeStandardOutputOrALinkToANewFile) {
   for (const std::string name : {"-", "/dev/stdout"}) {
     const auto run = run_proviso("check models/input_output.lts --sarif " + name);
-    EXPECT_TRUE(run.out.starts_with("target CHECK")) << run.out;
-    EXPECT_NE(run.out.find("sarif-2.1.0"), std::string::npos) << run.out;
+    EXPECT_TRUE(run.err.starts_with("target CHECK")) << run.err;
+    EXPECT_TRUE(run.out.starts_with("{") && run.out.find("sarif-2.1.0") != std::string::npos) << run.out;
+    expect_fault("check models/input_output.lts --json --html " + name, 2,
+                 "two options would write to standard output");
   }
   const Scratch scratch;
   std::filesystem::create_symlink("new.aut", scratch.path("link.aut"));

@@ -54,6 +54,7 @@ std::string PathsView::summary() const {
       fmt::format("{} {}: {} feasible, {} infeasible", path_count(report_.total), report_.total == 1 ? "path" : "paths",
                   path_count(report_.count(Feasible)), path_count(report_.count(Infeasible)));
   if (report_.count(Unknown) != 0) line += fmt::format(", {} unknown", path_count(report_.count(Unknown)));
+  if (!report_.stop.empty()) line += " so far";
   const auto closes_loop = [](const program::Statement& step) { return step.target <= step.source; };
   if (std::ranges::any_of(thread_.statements(), closes_loop))
     line += fmt::format("; loops unrolled {}", counted(unroll_, "time"));
