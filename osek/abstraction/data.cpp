@@ -28,7 +28,8 @@ Data::Step Data::step(const Effect& effect, std::vector<VariableId> dead) {
   Change change{seen, std::move(dead), seen.variables(), seen};
   Effect& blurred = change.for_lemmas;
   if (seen.updates.size() == 1 && precision_.is_blurred(seen.updates.front())) {
-    blurred = {{seen.updates.front().variable}};
+    blurred = {seen.chosen};
+    blurred.chosen.push_back(seen.updates.front().variable);
     change.blurred = seen.updates.front().variable;
   }
   for (const VariableId id : blurred.variables()) {

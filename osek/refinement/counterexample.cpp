@@ -34,7 +34,8 @@ Counterexample Counterexample::loosened(const std::function<bool(VariableId)>& i
   for (Effect& effect : loose.effects) {
     std::erase_if(effect.updates, [&](const program::Update& update) { return is_free(update.variable); });
     if (precision != nullptr && effect.updates.size() == 1 && precision->is_blurred(effect.updates.front())) {
-      effect = {{effect.updates.front().variable}};
+      effect.chosen.push_back(effect.updates.front().variable);
+      effect = {effect.chosen};
     }
     for (const VariableId id : effect.variables()) {
       if (!is_free(id)) continue;

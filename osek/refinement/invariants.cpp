@@ -32,7 +32,10 @@ class AutomatonMaker {
     };
     command.guard = renamed(effect.guard);
     std::vector<program::Update> updates = effect.updates;
-    for (const VariableId chosen : effect.chosen) updates.push_back({chosen, system_.read(chosen)});
+    for (const VariableId chosen : effect.chosen) {
+      if (std::ranges::count(updates, chosen, &program::Update::variable) == 0)
+        updates.push_back({chosen, system_.read(chosen)});
+    }
     for (const program::Update& update : updates) {
       if (!precision_.tracked.contains(update.variable)) continue;
       const VariableId id = number(update.variable, false);

@@ -79,11 +79,13 @@ void spell_out_tables(Program& program) {
   is_table.reserve(program.variables.size());
   for (const Variable& variable : program.variables)
     is_table.push_back(variable.length > 0 && variable.length <= longest);
-  for (const Thread& thread : program.threads) {
-    for (const Statement& statement : thread.statements()) {
+  const auto strike_out_written = [&](std::span<const Statement> statements) {
+    for (const Statement& statement : statements) {
       for (const VariableId written : statement.writes()) is_table[written] = false;
     }
-  }
+  };
+  strike_out_written(program.setup);
+  for (const Thread& thread : program.threads) strike_out_written(thread.statements());
   if (std::ranges::count(is_table, true) == 0) return;
 
   bool has_changed = false;

@@ -55,8 +55,6 @@ Value Access::tagged(Value address) {
 }
 
 Value Access::checked_alive(Value address, std::string_view text) {
-  // What comes from undefined code may be any number, and so seem to have any tag.
-  const bool is_checked = !options_.is_scheduled || !includes(address.targets, outside);
   const auto has_tag = [&](const Target& target) {
     const Object& object = objects_[target.object];
     if (object.scope && object.thread != thread_) objects_.count_lives(target.object);
@@ -70,16 +68,23 @@ Value Access::checked_alive(Value address, std::string_view text) {
   ObjectId last = hardware;
   for (const Target& target : address.targets) {
     const Object& local = objects_[target.object];
-    if (!is_checked || std::exchange(last, target.object) == target.object || (exists(local) && !has_tag(target))) {
-      continue;
-    }
+    if (std::exchange(last, target.object) == target.object || (exists(local) && !has_tag(target))) continue;
     const Expr is_current =
         exists(local)
             ? !is_nonzero(tag) || equal(tag, computed(Op::Add, converted(address_type, generation_of(local)), 1))
             : Expr::truth(false);
     conditions.push_back(!lies_in(address.number, addresses_near(target.object)) || is_current);
   }
-  if (!conditions.empty()) builder_.check(Expr::make(Op::And, conditions), Hazard::Lifetime, one_line(text));
+  if (conditions.empty()) return address;
+  Expr is_alive = Expr::make(Op::And, conditions);
+  if (options_.is_scheduled && includes(address.targets, outside)) {
+    // What comes from undefined code may be any number, and so only seem stale. A failure then proves nothing.
+    const Expr is_foreign = objects_.temporary(unsigned_type(1), false);
+    builder_.choose(is_foreign, Choice::Approximation,
+                    "whether a pointer comes from undefined code or from a local that is gone", Range{0, 1});
+    is_alive = is_alive || is_nonzero(is_foreign);
+  }
+  builder_.check(is_alive, Hazard::Lifetime, one_line(text));
   return address;
 }
 

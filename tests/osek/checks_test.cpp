@@ -77,6 +77,18 @@ TEST(Checks, ALocalThatIsLentToAnotherTaskLastsUntilItsFunctionReturns) {
   EXPECT_EQ(findings_of(objects, "#define THEN p = &y; ChainTask(99); ActivateTask(H)\n" + code, only_bounds), "");
 }
 
+TEST(Checks, APointerThatMayAlsoComeFromOutsideIsNotTakenToBeAlive) {
+  const std::string code = R"(int* ext(void); static int* p; static void f(void) { int x = 0; p = &x; *p = 1; }
+    TASK(T) { f(); USE; p = ext(); TerminateTask(); })";
+  EXPECT_EQ(findings_of(one_task, "#define USE\n" + code), "");
+  EXPECT_EQ(findings_of(one_task, "#define USE if (input()) *p = 2\n" + code), "bounds unknown");
+}
+
+TEST(Checks, AShortUndefinedTableMayHoldAnything) {
+  EXPECT_EQ(findings_of(one_task, "extern const int t[3]; TASK(T) { assert(t[1] != 9); TerminateTask(); }"),
+            "assert violated");
+}
+
 TEST(Checks, AnUndefinedConstantHasOneValue) {
   const std::string code = R"(extern QUALIFIERS unsigned limit, table[4]; static unsigned seen, cell;
     TASK(H) { assert(seen == limit && cell == table[2]); TerminateTask(); }
@@ -253,6 +265,17 @@ TEST(Checks, AnInvariantThatManyTasksKeepNeedsOnlyOneInTheCone) {
   EXPECT_LT(kept.statistics.states, 1000);
   EXPECT_EQ(findings_of(report_on_shared_pair(10, "if (a > 5) { a--; if ((b ^ 99) != 123457) b--; }")),
             "assert violated");
+}
+
+TEST(Checks, ASummaryWithAHardProductStillChangesWhatItChooses) {
+  const std::string objects = "RESOURCE R { RESOURCEPROPERTY = STANDARD; };" +
+                              task("A", 1, autostart + "RESOURCE = R;") + task("B", 2, "RESOURCE = R;") + counter(9) +
+                              alarm("Al", activates("B"), 1, 1);
+  const std::string code = R"(void get(unsigned*); unsigned x, z = 3, y, w;
+    TASK(A) { GetResource(R); x = 7; z = input() & 3; x = 0; w = input(); y = w; ReleaseResource(R);
+              GetResource(R); assert(x != 7 && y == w); ReleaseResource(R); TerminateTask(); }
+    TASK(B) { GetResource(R); get(&y); x = x * z; ReleaseResource(R); TerminateTask(); })";
+  EXPECT_EQ(findings_of(objects, code, {.only = {Kind::Assert}, .simulates_first = false}), "assert violated");
 }
 
 TEST(Checks, AResourceProtectsNothingFromAnIsrThatLacksIt) {
