@@ -29,7 +29,7 @@ Claims add_claims(const lts::Model& model, const std::set<lts::CheckKind>& only,
     if (!only.empty() && !only.contains(kind)) return;
     has_progress |= kind == lts::CheckKind::Progress;
     for (const lts::Diagnostic& error : claim.declaration.errors) {
-      if (std::ranges::find(errors, error) == errors.end()) errors.push_back(error);
+      if (!std::ranges::contains(errors, error)) errors.push_back(error);
     }
     const Alphabet free = claim.assertion() != nullptr ? lts::subtract(claim.assertion()->alphabet, known) : Alphabet();
     auto& network = networks[free];

@@ -92,8 +92,7 @@ class Clustering {
   [[nodiscard]] Work allowance(const Merge& merge) const { return allowance(merge, merge.growth); }
 
   [[nodiscard]] bool is_known_outside(ActionId action, const std::vector<LemmaId>& parts) const {
-    return std::ranges::any_of(graph_.knowing(action),
-                               [&](LemmaId id) { return std::ranges::find(parts, id) == parts.end(); });
+    return std::ranges::any_of(graph_.knowing(action), [&](LemmaId id) { return !std::ranges::contains(parts, id); });
   }
 
   [[nodiscard]] SharedLts reduce(const std::vector<LemmaId>& parts, Work allowed) {

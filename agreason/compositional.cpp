@@ -35,7 +35,7 @@ std::vector<std::string> names_of(const lts::Component& component) {
   const std::string& name = component.name;
   const std::string process = name.substr(name.rfind(':') + 1);
   std::vector<std::string> names{name, process, process.substr(0, process.find('(')), name.substr(0, name.find(':'))};
-  names.insert(names.end(), component.within.begin(), component.within.end());
+  names.append_range(component.within);
   return names;
 }
 
@@ -56,7 +56,7 @@ std::vector<ComponentId> components_named(const lts::Network& network, const std
       throw lts::InputError(
           fmt::format("{} has no component '{}'{}", network.name, name, lts::did_you_mean(name, known)));
     }
-    chosen.insert(chosen.end(), found->second.begin(), found->second.end());
+    chosen.append_range(found->second);
   }
   std::ranges::sort(chosen);
   chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());

@@ -235,7 +235,7 @@ class ProofReader {
     const StateId states = number(std::min<std::uint64_t>(rest_.size(), lts::no_state));
     expect("letters");
     Alphabet letters(number(rest_.size()));
-    std::iota(letters.begin(), letters.end(), 1);
+    std::ranges::iota(letters, 1);
     if (states == 0) fail("an automaton needs a state");
     const auto target = [&] { return accept("ERROR") ? lts::error_state : static_cast<StateId>(number(states)); };
     const auto at_edge = [&] {

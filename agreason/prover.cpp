@@ -17,7 +17,7 @@ struct GaveUp : std::exception {};
 
 std::vector<LemmaId> led_by(LemmaId goal, const std::vector<LemmaId>& others) {
   std::vector<LemmaId> all{goal};
-  all.insert(all.end(), others.begin(), others.end());
+  all.append_range(others);
   return all;
 }
 

@@ -156,7 +156,7 @@ class SymbolicCheck {
 
   Finding search_whole() {
     std::vector<LemmaId> all = first_;
-    all.insert(all.end(), second_.begin(), second_.end());
+    all.append_range(second_);
     const LemmaId search = lemmas_.add({Lemma::Kind::Search, nullptr, 0, all});
     ++session_.statistics.reachability_queries;
     whole_trace_ = add_invariants(search);

@@ -28,7 +28,7 @@ std::optional<Lts> weakest_assumption(const lts::Network& network, const std::ve
   } else if (!others.empty() && std::ranges::any_of(watching, watches)) {
     std::erase_if(watching, std::not_fn(watches));
   }
-  own.insert(own.end(), watching.begin(), watching.end());
+  own.append_range(watching);
   const Alphabet all = alphabet_of(own);
   if (!interface) {
     interface = others.empty() ? lts::intersect(all, network.visible_actions())

@@ -109,7 +109,7 @@ Exit parse_and_run(const std::string& program, const std::vector<Command>& comma
     if (argc < 2 || argv[1][0] == '-' || argv[1] == command.name) declare(app, command);
     names.push_back(command.name);
   }
-  if (argc > 1 && argv[1][0] != '-' && std::ranges::find(names, argv[1]) == names.end()) {
+  if (argc > 1 && argv[1][0] != '-' && !std::ranges::contains(names, argv[1])) {
     throw lts::InputError("there is no command '" + std::string(argv[1]) + "'" + lts::did_you_mean(argv[1], names));
   }
   if (argc < 2) {

@@ -34,7 +34,7 @@ struct Command {
   /// Owns what the options point at. Throws lts::InputError for bad input.
   std::function<Exit()> run;
 
-  void add(const std::vector<Option>& more) { options.insert(options.end(), more.begin(), more.end()); }
+  void add(const std::vector<Option>& more) { options.append_range(more); }
   /// Adds the table() of each.
   void add_tables(auto&... groups) { (add(groups.table()), ...); }
 };

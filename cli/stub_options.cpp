@@ -38,9 +38,8 @@ std::vector<std::string> StubOptions::names() const {
   std::vector<std::string> names;
   for (const std::string& stub : stubs_) {
     const std::string name = named_file(stub, "--stub", "NAME=LOG.csv").first;
-    if (std::ranges::find(names, name) != names.end())
-      throw lts::InputError(fmt::format("--stub: '{}' is given twice", name));
-    if (std::ranges::find(osek::service_names, name) != osek::service_names.end()) {
+    if (std::ranges::contains(names, name)) throw lts::InputError(fmt::format("--stub: '{}' is given twice", name));
+    if (std::ranges::contains(osek::service_names, name)) {
       throw lts::InputError(fmt::format("--stub: '{}' is a service of the kernel", name));
     }
     names.push_back(name);
@@ -49,9 +48,9 @@ std::vector<std::string> StubOptions::names() const {
     throw lts::InputError(fmt::format("{} needs a --stub", explains_ ? "--explain" : "--reference"));
   }
   for (const std::string& reference : references_) {
-    if (names.size() == 1 && references_.size() == 1 && reference.find('=') == std::string::npos) continue;
+    if (names.size() == 1 && references_.size() == 1 && !reference.contains('=')) continue;
     const std::string name = named_file(reference, "--reference", "NAME=FILE.c").first;
-    if (std::ranges::find(names, name) != names.end()) continue;
+    if (std::ranges::contains(names, name)) continue;
     throw lts::InputError(fmt::format("--reference: there is no stub '{}'{}", name, lts::did_you_mean(name, names)));
   }
   return names;
@@ -59,7 +58,7 @@ std::vector<std::string> StubOptions::names() const {
 
 std::string StubOptions::reference_of(const std::string& name) const {
   for (const std::string& reference : references_) {
-    if (reference.find('=') == std::string::npos) return reference;
+    if (!reference.contains('=')) return reference;
     if (reference.starts_with(name + "=")) return reference.substr(name.size() + 1);
   }
   return {};

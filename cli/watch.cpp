@@ -30,7 +30,7 @@ void wait_a_moment() { std::this_thread::sleep_for(std::chrono::milliseconds(50)
 
 Exit watch(const std::vector<std::string>& files, const std::atomic<bool>& interrupt,
            const std::function<Exit(const std::atomic<bool>&)>& job) {
-  if (std::ranges::find(files, "-") != files.end()) throw lts::InputError("--watch cannot watch standard input");
+  if (std::ranges::contains(files, "-")) throw lts::InputError("--watch cannot watch standard input");
   for (auto stamps = stamps_of(files);;) {
     std::atomic<bool> is_stale = false;
     std::jthread watcher([&](const std::stop_token& abandoned) {

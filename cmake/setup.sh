@@ -3,8 +3,9 @@
 # tools on PATH, and defines configure and build_targets.
 : "${root:?}" "${build:?}"
 
-debian_packages=(g++ cmake ninja-build libboost1.81-dev libfmt-dev libgtest-dev libcli11-dev nlohmann-json3-dev
-  libz3-dev libtorch-dev graphviz libclang-19-dev llvm-19-dev libzstd-dev zlib1g-dev)
+# The system route takes GCC and CMake from PATH, since Debian's own are too old.
+debian_packages=(ninja-build libboost1.81-dev libfmt-dev libgtest-dev libcli11-dev nlohmann-json3-dev
+  libz3-dev libtorch-dev graphviz libclang-22-dev llvm-22-dev libzstd-dev zlib1g-dev)
 
 # One at a time, since apt fails where another is at work. A service that apt starts must not inherit the lock.
 install_debian() {

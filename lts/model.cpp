@@ -49,7 +49,7 @@ class Loader {
         try {
           parts.push_back(as_property ? read_property(file) : read(file, options_.target));
         } catch (const InputError& error) {
-          errors.insert(errors.end(), error.diagnostics().begin(), error.diagnostics().end());
+          errors.append_range(error.diagnostics());
         }
       }
     };
@@ -80,9 +80,7 @@ class Loader {
   }
 
  private:
-  void add_warnings(const std::vector<Diagnostic>& warnings) {
-    model_.warnings.insert(model_.warnings.end(), warnings.begin(), warnings.end());
-  }
+  void add_warnings(const std::vector<Diagnostic>& warnings) { model_.warnings.append_range(warnings); }
 
   Network read_aut_file(const std::shared_ptr<const Source>& file) {
     Actions& actions = *model_.network.actions;

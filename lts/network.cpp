@@ -23,7 +23,7 @@ bool Network::has_guarded() const {
 Alphabet Network::all_actions() const {
   std::vector<ActionId> all;
   for (const Component& component : components) {
-    all.insert(all.end(), component.lts->alphabet().begin(), component.lts->alphabet().end());
+    all.append_range(component.lts->alphabet());
   }
   return make_alphabet(std::move(all));
 }

@@ -13,7 +13,7 @@ std::vector<const Lts*> pointers(const std::vector<SharedLts>& parts) {
 
 Alphabet alphabet_of(const std::vector<SharedLts>& parts) {
   std::vector<ActionId> all;
-  for (const SharedLts& part : parts) all.insert(all.end(), part->alphabet().begin(), part->alphabet().end());
+  for (const SharedLts& part : parts) all.append_range(part->alphabet());
   return make_alphabet(std::move(all));
 }
 

@@ -15,7 +15,7 @@ std::string_view to_string(CheckKind kind) {
 
 Verdict Result::verdict() const {
   for (const Verdict verdict : {Verdict::Violated, Verdict::Unknown}) {
-    if (std::ranges::find(checks, verdict, &Check::verdict) != checks.end()) return verdict;
+    if (std::ranges::contains(checks, verdict, &Check::verdict)) return verdict;
   }
   return Verdict::Holds;
 }

@@ -65,7 +65,7 @@ Alphabet Simulator::enabled() const {
   Alphabet actions;
   if (has_failed()) return actions;
   if (!with_tau_.empty()) actions.push_back(tau);
-  actions.insert(actions.end(), offered_.begin(), offered_.end());
+  actions.append_range(offered_);
   const auto is_preferred = [&](ActionId action) { return network_.priority->prefers(action); };
   if (network_.priority && std::ranges::any_of(actions, is_preferred))
     std::erase_if(actions, std::not_fn(is_preferred));

@@ -75,7 +75,7 @@ void add_orders(const System& system, std::vector<std::string>& list) {
   if (std::ranges::any_of(objects.alarms, [&](const Alarm& alarm) { return !counters.insert(alarm.counter).second; })) {
     list.emplace_back("alarms that are due at one tick expire in the order of the OIL file");
   }
-  if (std::ranges::count(objects.isrs, 1, &Isr::category) != 0)
+  if (std::ranges::contains(objects.isrs, 1, &Isr::category))
     list.emplace_back("no interrupt comes before the kernel has started");
 }
 
@@ -94,11 +94,11 @@ std::vector<std::string> kernel_assumptions(const Subjects& subjects, bool check
     }
     if (is_call(call, Service::ChainTask) && system.is(thread, Role::Kind::Task) &&
         system.task_of(thread).awaited != none &&
-        std::ranges::count(system.objects(thread, call), system.roles[thread].object) != 0) {
+        std::ranges::contains(system.objects(thread, call), system.roles[thread].object)) {
       choices.insert("a task that chains itself loses its events");
     }
   });
-  list.insert(list.end(), choices.begin(), choices.end());
+  list.append_range(choices);
   if (checks_waiting) {
     list.emplace_back(
         "for waiting tasks, a loop ends if each round changes a variable of its own and tests it on a way "

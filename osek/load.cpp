@@ -89,7 +89,7 @@ void add_idle_task(Configuration& configuration) {
   for (Task& task : configuration.tasks) ++task.priority;
   Task idle{"ProvisoIdle"};
   idle.autostart.resize(configuration.modes.size());
-  std::iota(idle.autostart.begin(), idle.autostart.end(), 0);
+  std::ranges::iota(idle.autostart, 0);
   configuration.tasks.push_back(std::move(idle));
 }
 
@@ -113,10 +113,10 @@ class Loader {
     program::LinkOptions link{entries_, {service_names.begin(), service_names.end()}, options_.ranges};
     link.is_scheduled = true;
     link.endings = {"TerminateTask", "ChainTask"};
-    link.primitives.insert(link.primitives.end(), options_.stubs.begin(), options_.stubs.end());
+    link.primitives.append_range(options_.stubs);
     Application application{std::move(configuration_), sources_->link(link), std::move(roles_)};
     program::Program& program = application.program;
-    program.assumptions.insert(program.assumptions.end(), assumptions_.begin(), assumptions_.end());
+    program.assumptions.append_range(assumptions_);
     const std::vector<lts::Diagnostic>& warnings = description_.remarks.warnings;
     program.warnings.insert(program.warnings.begin(), warnings.begin(), warnings.end());
     return application;
@@ -138,9 +138,7 @@ class Loader {
     entries_.push_back(std::move(function));
     roles_.push_back({kind, static_cast<ObjectId>(object)});
   }
-  [[nodiscard]] bool is_bound(const std::string& function) const {
-    return std::ranges::find(entries_, function) != entries_.end();
-  }
+  [[nodiscard]] bool is_bound(const std::string& function) const { return std::ranges::contains(entries_, function); }
 
   void bind_tasks_and_callbacks() {
     std::vector<lts::Diagnostic> errors;
@@ -236,7 +234,7 @@ class Loader {
     }
     for (const std::string& function : roots()) {
       const bool is_declared_body = function.starts_with("TASK_") || function.ends_with("_callback") ||
-                                    std::ranges::find(hook_functions, function) != hook_functions.end();
+                                    std::ranges::contains(hook_functions, function);
       if (is_declared_body || !calls_->reached_from({function}).contains("IncrementCounter")) continue;
       add_isr(function);
       assumptions_.push_back(function + ", which advances a counter and which nothing calls, is an ISR of category 2.");

@@ -6,7 +6,7 @@ namespace proviso::osek {
 
 lts::Verdict Report::verdict() const {
   for (const lts::Verdict worst : {lts::Verdict::Violated, lts::Verdict::Unknown}) {
-    if (std::ranges::find(checks, worst, &Check::verdict) != checks.end()) return worst;
+    if (std::ranges::contains(checks, worst, &Check::verdict)) return worst;
   }
   return lts::Verdict::Holds;
 }

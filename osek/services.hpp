@@ -61,7 +61,7 @@ enum class Service : std::uint8_t {
   return masks_or_unmasks(service) || service == Service::GetResource || service == Service::ReleaseResource;
 }
 [[nodiscard]] constexpr bool is_one_of(Service service, std::initializer_list<Service> services) {
-  return std::ranges::find(services, service) != services.end();
+  return std::ranges::contains(services, service);
 }
 
 /// The names of the functions in C, by Service.

@@ -54,7 +54,7 @@ class Verifier {
       if (is_asked(static_cast<Kind>(kind))) add_checks(static_cast<Kind>(kind));
     }
     report_.assumptions = system_.program.assumptions;
-    const bool checks_waiting = std::ranges::count(questions_, Kind::Wait, &Question::kind) != 0;
+    const bool checks_waiting = std::ranges::contains(questions_, Kind::Wait, &Question::kind);
     std::ranges::move(kernel_assumptions(subjects_, checks_waiting), std::back_inserter(report_.assumptions));
     report_.warnings = system_.program.warnings;
     std::ranges::move(unlisted_resources(subjects_), std::back_inserter(report_.warnings));
@@ -68,14 +68,13 @@ class Verifier {
   void decide() {
     if (options_.simulates_first) trial_.run(first_trial_steps);
     std::vector<Site> sites = unsupported_;
-    for (const Question& question : questions_) sites.insert(sites.end(), question.sites.begin(), question.sites.end());
+    for (const Question& question : questions_) sites.append_range(question.sites);
     settle(shop_, sites, most_work);
 
     sites.clear();
     for (const Question& question : questions_) {
       if (question.kind != Kind::Assert || verdict_of(question.sites) != Verdict::Holds) continue;
-      if (verdict_of(question.passes) != Verdict::Violated)
-        sites.insert(sites.end(), question.passes.begin(), question.passes.end());
+      if (verdict_of(question.passes) != Verdict::Violated) sites.append_range(question.passes);
     }
     if (sites.empty()) return;
     const auto is_reached = [this](const Site& site) { return ledger_[site].verdict == Verdict::Violated; };

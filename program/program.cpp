@@ -14,7 +14,7 @@ std::vector<VariableId> Statement::reads() const {
   std::vector<VariableId> ids = variables_of(kind == Kind::Assign ? value : condition);
   for (const Expr& argument : arguments) {
     const std::vector<VariableId> more = variables_of(argument);
-    ids.insert(ids.end(), more.begin(), more.end());
+    ids.append_range(more);
   }
   std::ranges::sort(ids);
   ids.erase(std::unique(ids.begin(), ids.end()), ids.end());

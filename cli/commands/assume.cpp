@@ -38,7 +38,7 @@ struct AssumeCommand {
     }
     if (network.priority) lts::make_nestable(network, budget);
     std::vector<lts::ComponentId> chosen(network.components.size());
-    std::iota(chosen.begin(), chosen.end(), 0);
+    std::ranges::iota(chosen, 0);
     if (!components.empty()) chosen = agreason::components_named(network, components);
     const auto assumption = agreason::weakest_assumption(network, chosen, chosen_interface(network), budget);
     if (assumption && !output.empty()) write_lts(output, *assumption, network, "ASSUMPTION", budget);

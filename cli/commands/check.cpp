@@ -41,7 +41,7 @@ struct CheckCommand {
       throw lts::InputError(
           "--split, --assumption, --proof and --reuse need the compositional engine, not --engine explicit");
     }
-    if (!proof_file.empty() && !only.empty() && std::ranges::find(only, "safety") == only.end()) {
+    if (!proof_file.empty() && !only.empty() && !std::ranges::contains(only, "safety")) {
       throw lts::InputError("--proof covers the safety checks, which --only leaves out");
     }
     if (engine == "explicit") return EngineChoice::Explicit;
@@ -56,7 +56,7 @@ struct CheckCommand {
     options.engine = chosen_engine();
     if (no_fair_choice) options.choice = lts::Choice::Free;
     for (const CheckKind kind : check_kinds) {
-      if (std::ranges::find(only, to_string(kind)) != only.end()) options.only.insert(kind);
+      if (std::ranges::contains(only, to_string(kind))) options.only.insert(kind);
     }
     for (const auto& [name, inference] : query_modes) {
       if (queries == name) options.techniques.inference = inference;
@@ -76,7 +76,7 @@ struct CheckCommand {
 
   [[nodiscard]] bool needs_enumeration() const {
     // A proof must be about the components that recheck will see.
-    return engine == "explicit" || (proof_file.empty() && std::ranges::find(only, "progress") != only.end());
+    return engine == "explicit" || (proof_file.empty() && std::ranges::contains(only, "progress"));
   }
 
   void save_proof(const lts::Result& result, const lts::Network& network) const {
@@ -197,7 +197,7 @@ struct CheckCommand {
     }
     if (!watches) return check_once();
     std::vector<std::string> files = model_options.files;
-    files.insert(files.end(), model_options.properties.begin(), model_options.properties.end());
+    files.append_range(model_options.properties);
     if (!assumption_file.empty()) files.push_back(assumption_file);
     return watch(files, *run_options.start().interrupt, [&](const std::atomic<bool>& flag) {
       is_stale = &flag;

@@ -118,7 +118,7 @@ std::vector<Option> OsekCommand::table() {
   };
   for (const auto& more :
        {stub_options_.table(), c_options_.table(), solver_options_.query_table(), run_options_.table()}) {
-    options.insert(options.end(), more.begin(), more.end());
+    options.append_range(more);
   }
   return options;
 }
@@ -191,7 +191,7 @@ OsekFindings OsekCommand::examine() {
 void OsekCommand::report(const OsekFindings& findings) const {
   std::vector<lts::Diagnostic> warnings = findings.application.program.warnings;
   for (const lts::Diagnostic& warning : findings.report.warnings) {
-    if (std::ranges::find(warnings, warning) == warnings.end()) warnings.push_back(warning);
+    if (!std::ranges::contains(warnings, warning)) warnings.push_back(warning);
   }
   if (!fsp_file_.empty() && findings.report.fsp.empty()) {
     warnings.push_back({"the file is not written, since no check got as far as a network", fsp_file_});

@@ -31,7 +31,7 @@ struct PathsOptions {
 
 /// `main`, or else the only function of the files that no other calls.
 std::string default_function(const program::Sources& sources) {
-  if (std::ranges::count(sources.functions(), "main", &program::Function::name) != 0) return "main";
+  if (std::ranges::contains(sources.functions(), "main", &program::Function::name)) return "main";
   std::vector<std::string> roots = sources.roots();
   if (roots.size() == 1) return roots.front();
   roots.resize(std::min<std::size_t>(roots.size(), 20));

@@ -32,7 +32,7 @@ struct SimulateCommand {
   [[nodiscard]] lts::Network network_for(const SavedTrace& saved, lts::Budget& budget) const {
     lts::LoadOptions options = model_options.read();
     if (options.target.empty() && !saved.target.empty() && options.files.size() == 1) {
-      if (std::ranges::count(lts::targets_of(options.files.front()), saved.target, &lts::Target::name) != 0)
+      if (std::ranges::contains(lts::targets_of(options.files.front()), saved.target, &lts::Target::name))
         options.target = saved.target;
     }
     lts::Model model = load(options, budget, run_options.quiet);

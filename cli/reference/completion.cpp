@@ -23,7 +23,7 @@ Offer offer_for(const Option& option) {
 std::string backslashed(std::string_view text, std::string_view special) {
   std::string escaped;
   for (const char c : text) {
-    if (special.find(c) != std::string_view::npos) escaped += '\\';
+    if (special.contains(c)) escaped += '\\';
     escaped += c;
   }
   return escaped;

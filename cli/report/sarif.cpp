@@ -22,7 +22,7 @@ std::string uri_of(const std::string& file) {
   if (!relative.empty() && *relative.begin() != "..") path = relative;
   std::string uri = path.is_absolute() ? "file://" : "";
   for (const unsigned char c : path.string()) {
-    const bool is_plain = std::isalnum(c) != 0 || std::string_view("/-._~").find(c) != std::string_view::npos;
+    const bool is_plain = std::isalnum(c) != 0 || std::string_view("/-._~").contains(c);
     uri += is_plain ? std::string(1, c) : fmt::format("%{:02X}", c);
   }
   return uri;

@@ -1,5 +1,5 @@
 # A project of its own, which uses Proviso as a library. docs/install.md says how to build it.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(proviso_example LANGUAGES CXX)
 
 set(PROVISO_REPOSITORY "" CACHE STRING "A git URL to fetch Proviso from; by default, the installed package is used")

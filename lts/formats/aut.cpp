@@ -81,8 +81,8 @@ class AutReader {
     std::int64_t value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error == std::errc() && end == text.data() + text.size()) return value;
-    fail(text, text.find('/') != std::string_view::npos ? "this is a probabilistic .aut file, which is not supported"
-                                                        : "expected a whole number");
+    fail(text,
+         text.contains('/') ? "this is a probabilistic .aut file, which is not supported" : "expected a whole number");
   }
 
   [[nodiscard]] StateId state(std::string_view text) const {

@@ -56,7 +56,7 @@ void write_dot(std::ostream& out, const Lts& lts, const std::vector<Arrow>& arro
          "  edge [fontname=Courier, fontsize=11, arrowsize=0.7];\n"
          "  0 [style=filled, fillcolor=lightgrey];\n";
   if (lts.end() != no_state) out << fmt::format("  {} [label=END, shape=doublecircle];\n", lts.end());
-  if (std::ranges::find(arrows, error_state, &Arrow::target) != arrows.end()) {
+  if (std::ranges::contains(arrows, error_state, &Arrow::target)) {
     out << "  -1 [label=ERROR, color=red, fontcolor=red];\n";
   }
   for (const Arrow& arrow : arrows) {

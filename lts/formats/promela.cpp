@@ -88,7 +88,7 @@ class PromelaWriter {
     for (const Observation& observation : observations_) {
       std::string name = "did_" + observation.name;
       std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
-      while (std::ranges::find(bits_, name) != bits_.end()) name += '_';
+      while (std::ranges::contains(bits_, name)) name += '_';
       out_ << fmt::format("bit {} = 0; /* the last step was {} */\n", name, comment(observation.name));
       bits_.push_back(std::move(name));
     }

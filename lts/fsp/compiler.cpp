@@ -105,7 +105,7 @@ Network Compiler::compile(std::string_view target) {
           source_->name);
     }
   } catch (const Runaway& runaway) {
-    if (std::ranges::find(errors_, runaway.diagnostic) == errors_.end()) errors_.push_back(runaway.diagnostic);
+    if (!std::ranges::contains(errors_, runaway.diagnostic)) errors_.push_back(runaway.diagnostic);
   }
   if (!errors_.empty()) throw InputError(errors_);
   return network;

@@ -207,7 +207,7 @@ FormulaId DeclarationCompiler::named(const Formula& syntax, Environment environm
     evaluator_.fail(syntax.name.offset, fmt::format("the assertion {} has {} parameter(s); give all in '()', or none",
                                                     name, definition->parameters.size()));
   }
-  if (std::ranges::find(open_, definition) != open_.end()) {
+  if (std::ranges::contains(open_, definition)) {
     evaluator_.fail(syntax.name.offset, fmt::format("the assertion {} is defined in terms of itself", name));
   }
   std::vector<Value> arguments;

@@ -15,7 +15,7 @@ auto longest_prefix(const Table& table, ActionId action, const Actions& actions)
   if (actions.is_hidden(action)) return table.end();
   for (std::string prefix = actions.name(action);; prefix.resize(prefix.rfind('.'))) {
     const auto found = table.find(prefix);
-    if (found != table.end() || prefix.find('.') == std::string::npos) return found;
+    if (found != table.end() || !prefix.contains('.')) return found;
   }
 }
 

@@ -83,7 +83,7 @@ std::vector<Token> tokenise(const Source& source, std::vector<Diagnostic>& error
                    std::ranges::find_if(long_symbols, [&](auto text) { return rest.starts_with(text); });
                symbol != long_symbols.end()) {
       take(TokenKind::Symbol, symbol->size());
-    } else if (short_symbols.find(first) != std::string_view::npos) {
+    } else if (short_symbols.contains(first)) {
       take(TokenKind::Symbol, 1);
     } else if (const std::size_t length = length_while([](char c) { return (c & 0x80) != 0; }); length != 0) {
       refuse(length, "characters outside ASCII may stand only in comments and quoted labels");

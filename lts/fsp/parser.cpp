@@ -31,7 +31,7 @@ class Parser : TermParser {
       try {
         definition();
       } catch (const InputError& error) {
-        errors_.insert(errors_.end(), error.diagnostics().begin(), error.diagnostics().end());
+        errors_.append_range(error.diagnostics());
         if (position_ == start) take();
         while (!at_likely_definition()) take();
       }
@@ -42,7 +42,7 @@ class Parser : TermParser {
   /// Where parsing resumes after an error. A local definition follows a comma, and is passed over.
   [[nodiscard]] bool at_likely_definition() const {
     if (at(TokenKind::End) || at_composite_definition()) return true;
-    if (std::ranges::find(definition_keywords(), peek().text) != definition_keywords().end())
+    if (std::ranges::contains(definition_keywords(), peek().text))
       return at(TokenKind::Upper, 1) || at(TokenKind::Keyword, 1) || at("||", 1);
     return position_ > 0 && tokens_[position_ - 1].text == "." && at(TokenKind::Upper) && (at("=", 1) || at("(", 1));
   }

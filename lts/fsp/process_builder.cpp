@@ -23,7 +23,7 @@ class ProcessBuilder {
       try {
         define(local);
       } catch (const InputError& error) {
-        errors.insert(errors.end(), error.diagnostics().begin(), error.diagnostics().end());
+        errors.append_range(error.diagnostics());
         if (errors.size() >= max_errors || transitions_.size() >= max_enumerated) break;
         pending_.clear();
       }
@@ -150,7 +150,7 @@ class ProcessBuilder {
     context_.warn(local.name.offset, [&] {
       std::vector<std::string> known{"STOP", "END", "ERROR"};
       for (const LocalDefinition& other : definition_.locals) known.emplace_back(other.name.text);
-      const bool name_exists = std::ranges::find(known, local.name.text) != known.end();
+      const bool name_exists = std::ranges::contains(known, local.name.text);
       return fmt::format("{} is not a local process of {}, so it is ERROR{}", name, definition_.name.text,
                          name_exists ? "" : did_you_mean(local.name.text, known));
     });
@@ -172,7 +172,7 @@ class ProcessBuilder {
       }
     }
     alias_[first + part->end()] = next;
-    alphabet_.insert(alphabet_.end(), part->alphabet().begin(), part->alphabet().end());
+    alphabet_.append_range(part->alphabet());
     return first;
   }
 

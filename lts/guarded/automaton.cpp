@@ -110,7 +110,7 @@ Automaton map_actions(const Automaton& automaton, const std::function<void(Actio
   std::vector<ActionId> all;
   for (const ActionId action : automaton.alphabet) {
     images(action, image.emplace_back());
-    all.insert(all.end(), image.back().begin(), image.back().end());
+    all.append_range(image.back());
   }
   Automaton mapped = automaton;
   mapped.alphabet = make_alphabet(std::move(all));
@@ -144,7 +144,7 @@ Automaton complete_with_error(Automaton automaton) {
       if (refused.is_false()) continue;
       refusals.push_back({.action = action, .target = error_state, .guard = refused, .offered = refused});
     }
-    location.commands.insert(location.commands.end(), refusals.begin(), refusals.end());
+    location.commands.append_range(refusals);
     sort_commands(location);
   }
   automaton.end = no_state;

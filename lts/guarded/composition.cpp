@@ -122,8 +122,8 @@ Expr Composition::add_commands(StateId location, ActionId action, std::span<cons
         Command& command = joint.command;
         command.guard = command.guard && option.guard;
         command.offered = command.offered && option.offered;
-        command.inputs.insert(command.inputs.end(), option.inputs.begin(), option.inputs.end());
-        command.updates.insert(command.updates.end(), option.updates.begin(), option.updates.end());
+        command.inputs.append_range(option.inputs);
+        command.updates.append_range(option.updates);
         joint.shares.push_back({part, static_cast<std::uint32_t>(&option - first)});
         joint.tuple[part] = option.target;
         joints.push_back(std::move(joint));

@@ -201,7 +201,7 @@ Expr Expr::junction(Op op, const std::vector<Expr>& operands) {
   std::vector<Expr> kept;
   for (const Expr& operand : operands) {
     if (operand.op() == op) {
-      kept.insert(kept.end(), operand.operands().begin(), operand.operands().end());
+      kept.append_range(operand.operands());
     } else if (!operand.is_constant()) {
       kept.push_back(operand);
     } else if (operand.is_true() != neutral) {
@@ -239,12 +239,12 @@ Expr Expr::make(Op op, Type type, std::vector<Expr> operands) {
 
 void for_each_part(const Expr& expression, const std::function<void(const Expr&)>& visit) {
   boost::unordered_flat_set<const void*> seen;
-  const auto descend = [&](const auto& self, const Expr& part) -> void {
+  const auto descend = [&](this const auto& self, const Expr& part) -> void {
     if (!seen.insert(part.identity()).second) return;
-    for (const Expr& operand : part.operands()) self(self, operand);
+    for (const Expr& operand : part.operands()) self(operand);
     visit(part);
   };
-  descend(descend, expression);
+  descend(expression);
 }
 
 Expr substitute(const Expr& expression, const std::function<Expr(const Expr&)>& replacement) {

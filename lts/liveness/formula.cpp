@@ -35,7 +35,7 @@ FormulaId Formulas::all_of(const std::vector<FormulaId>& operands) {
     const Node& node = nodes_[operand];
     if (operand == falsity) return falsity;
     if (node.kind == Kind::And) {
-      flat.insert(flat.end(), node.operands.begin(), node.operands.end());
+      flat.append_range(node.operands);
     } else if (operand != truth) {
       flat.push_back(operand);
     }
@@ -72,7 +72,7 @@ std::vector<FormulaId> Formulas::conjuncts(FormulaId formula) {
     if (!seen.insert(id).second) continue;
     const Node node = nodes_[id];
     if (node.kind == Kind::And) {
-      open.insert(open.end(), node.operands.begin(), node.operands.end());
+      open.append_range(node.operands);
     } else if (node.kind == Kind::Release && node.operands[0] == falsity &&
                nodes_[node.operands[1]].kind == Kind::And) {
       for (const FormulaId operand : std::vector(nodes_[node.operands[1]].operands)) open.push_back(always(operand));
@@ -101,8 +101,8 @@ Alphabet Formulas::alphabet(FormulaId formula) const {
   for (const FormulaId id : subformulas(formula)) {
     if (nodes_[id].kind != Kind::Holds && nodes_[id].kind != Kind::Fails) continue;
     const Fluent& named = fluent(nodes_[id]);
-    all.insert(all.end(), named.initiating.begin(), named.initiating.end());
-    all.insert(all.end(), named.terminating.begin(), named.terminating.end());
+    all.append_range(named.initiating);
+    all.append_range(named.terminating);
   }
   return make_alphabet(std::move(all));
 }
@@ -110,9 +110,9 @@ Alphabet Formulas::alphabet(FormulaId formula) const {
 bool Formulas::holds_on(FormulaId formula, std::span<const ActionId> prefix, std::span<const ActionId> cycle) const {
   // Fluents repeat only from the second round of the cycle on.
   std::vector<ActionId> word(prefix.begin(), prefix.end());
-  word.insert(word.end(), cycle.begin(), cycle.end());
+  word.append_range(cycle);
   const std::size_t loop = word.size();
-  word.insert(word.end(), cycle.begin(), cycle.end());
+  word.append_range(cycle);
   const auto after = [&](std::size_t time) { return time + 1 == word.size() ? loop : time + 1; };
 
   boost::unordered_flat_map<FormulaId, boost::dynamic_bitset<>> times;

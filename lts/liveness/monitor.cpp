@@ -14,7 +14,7 @@ Lts monitor_of(const Formulas& formulas, FormulaId formula, Budget& budget) {
     for (const ActionId action : alphabet) put(violation.letter(action) + 1, action);
   });
   Alphabet letters(violation.letter_count());
-  std::iota(letters.begin(), letters.end(), 1);
+  std::ranges::iota(letters, 1);
 
   SetNumbers subsets;
   subsets.number({Observer::start});
@@ -26,14 +26,13 @@ Lts monitor_of(const Formulas& formulas, FormulaId formula, Budget& budget) {
         for (const Observer::Move& move : violation.moves(node, letter - 1)) targets.push_back(move.target);
       }
       budget.charge(8 + subsets[subset].size() + targets.size());
-      const bool has_failed = std::ranges::find(targets, Observer::satisfied) != targets.end();
+      const bool has_failed = std::ranges::contains(targets, Observer::satisfied);
       rows.add(letter, has_failed ? error_state : subsets.number(make_alphabet(std::move(targets))));
     }
     rows.close_state();
   }
-  return map_actions(minimise(rows.finish(letters), budget), [&](ActionId letter, std::vector<ActionId>& images) {
-    images.insert(images.end(), spelling[letter].begin(), spelling[letter].end());
-  });
+  return map_actions(minimise(rows.finish(letters), budget),
+                     [&](ActionId letter, std::vector<ActionId>& images) { images.append_range(spelling[letter]); });
 }
 
 bool needs_every_step(const Lts& monitor) {

@@ -32,7 +32,7 @@ bool TerminalSets::find_only_set(Budget& budget) {
   const StateId pivot = graph_.state_count() - 1;
   std::vector<std::uint8_t> is_marked(graph_.state_count());
   std::vector<StateId> states(pivot - StateGraph::initial);
-  std::iota(states.begin(), states.end(), StateGraph::initial);
+  std::ranges::iota(states, StateGraph::initial);
   is_marked[pivot] = 1;
   const auto reaches_pivot = [&](StateId state) {
     for (const Edge& edge : graph_.edges(state)) is_marked[state] |= is_marked[edge.target];

@@ -185,7 +185,7 @@ class ViolationSearch {
       const std::size_t known = larger_sets.size();
       if (set.size() == 1 ? followed_[set.front()] : larger_sets.number(set) < known) return;
       if (set.size() == 1) followed_[set.front()] = true;
-      open.insert(open.end(), set.begin(), set.end());
+      open.append_range(set);
       open.push_back(set.size());
     };
     std::ranges::copy_if(members, std::back_inserter(sources),

@@ -51,7 +51,7 @@ class Determiniser {
 
  private:
   StateId subset_of(StateSet& states) {
-    if (std::ranges::find(states, error_state) != states.end()) return error_state;
+    if (std::ranges::contains(states, error_state)) return error_state;
     const StateId single = states.size() == 1 ? states.front() : no_state;
     if (single != no_state && of_single_[single] != no_state) return of_single_[single];
     closure_.close(states, lts_);

@@ -33,7 +33,7 @@ class Refiner {
         blocks_(std::max<StateId>(start.count, 1)) {
     block_.resize(lts.state_count());
     for (const StateId id : block_) ++blocks_[id].last;
-    for (StateId place = 0; Block & block : blocks_) {
+    for (StateId place = 0; Block& block : blocks_) {
       block.first = block.dirty = place;
       place += std::exchange(block.last, place);
     }

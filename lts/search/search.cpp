@@ -196,7 +196,7 @@ std::vector<Transition> Search::take_transitions() {
   std::vector<Transition> all = std::move(workers_.front().graph);
   for (std::size_t index = 1; index < workers_.size(); ++index) {
     const std::vector<Transition> graph = std::move(workers_[index].graph);
-    all.insert(all.end(), graph.begin(), graph.end());
+    all.append_range(graph);
   }
   return all;
 }

@@ -164,7 +164,7 @@ class TableBuilder {
     const std::size_t count = words.size(), first_row = tables_.rows.size();
     tables_.windows.push_back(
         {field, static_cast<std::uint32_t>(tables_.window_words.size()), static_cast<std::uint32_t>(count), first_row});
-    tables_.window_words.insert(tables_.window_words.end(), words.begin(), words.end());
+    tables_.window_words.append_range(words);
     tables_.rows.resize(first_row + (field.mask + 1) * count, ~Chunk{0});
 
     for (std::uint32_t part = first_part; part < last_part; ++part) {

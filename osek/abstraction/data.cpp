@@ -57,10 +57,10 @@ std::span<const Data::State> Data::after(State state, Step step) {
                  if (holding == none) return;
                  for (const VariableId id : change.dead) values_.forget(after, id);
                  const State next = states_.number({std::move(after), holding});
-                 if (std::ranges::count(found, next) == 0) found.push_back(next);
+                 if (!std::ranges::contains(found, next)) found.push_back(next);
                });
   successors_.emplace(std::pair(state, step), std::pair(targets_.size(), found.size()));
-  targets_.insert(targets_.end(), found.begin(), found.end());
+  targets_.append_range(found);
   return std::span(targets_).last(found.size());
 }
 

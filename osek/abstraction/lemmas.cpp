@@ -72,7 +72,7 @@ std::vector<Expr> Lemmas::hypotheses(const Set& known, const Effect& effect, con
     if (meets(variables_[lemma], effect.chosen)) continue;
     facts.push_back(precision_.lemmas[lemma]);
     for (const VariableId ghost : variables_[lemma]) {
-      if (ghost < first_ghost || std::ranges::count(effect.chosen, precision_.ghosts[ghost - first_ghost]) == 0)
+      if (ghost < first_ghost || !std::ranges::contains(effect.chosen, precision_.ghosts[ghost - first_ghost]))
         continue;
       const Expr chosen = system_.narrowed(system_.read(precision_.ghosts[ghost - first_ghost]));
       facts.push_back(

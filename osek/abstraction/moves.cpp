@@ -11,27 +11,26 @@ constexpr lts::Work new_transition_work = 30;
 /// An assignment of `c ? a : b` as one effect for each case, so that the values of the cases can be followed.
 std::vector<Effect> cases_of(const Effect& assignment, int depth = 3) {
   const Expr* choice = nullptr;
-  const auto find = [&](const auto& self, const Expr& part) -> void {
+  const auto find = [&](this const auto& self, const Expr& part) -> void {
     if (part.op() == lts::guarded::Op::IfThenElse) choice = &part;
     for (std::size_t i = 0; choice == nullptr && part.type().is_integer() && i < part.operands().size(); ++i) {
-      self(self, part[i]);
+      self(part[i]);
     }
   };
   const auto& [variable, value] = assignment.updates.front();
-  if (depth > 0) find(find, value);
+  if (depth > 0) find(value);
   if (choice == nullptr) return {assignment};
   std::vector<Effect> cases;
   for (const bool truth : {true, false}) {
-    const auto resolved = [&](const auto& self, const Expr& part) -> Expr {
+    const auto resolved = [&](this const auto& self, const Expr& part) -> Expr {
       if (part.identity() == choice->identity()) return part[truth ? 1 : 2];
       if (part.operands().empty() || !part.type().is_integer()) return part;
       std::vector<Expr> operands;
-      for (const Expr& operand : part.operands()) operands.push_back(self(self, operand));
+      for (const Expr& operand : part.operands()) operands.push_back(self(operand));
       return Expr::make(part.op(), part.type(), std::move(operands));
     };
     const Expr guard = assignment.guard && (truth ? (*choice)[0] : !(*choice)[0]);
-    std::ranges::move(cases_of({{}, guard, {{variable, resolved(resolved, value)}}}, depth - 1),
-                      std::back_inserter(cases));
+    std::ranges::move(cases_of({{}, guard, {{variable, resolved(value)}}}, depth - 1), std::back_inserter(cases));
   }
   return cases;
 }
@@ -55,7 +54,7 @@ Effect Space::effect_of(ThreadId thread, const Statement& statement) const {
       continue;
     const Effect back{.updates = {{copy, system_.read(original)}}};
     const bool is_named =
-        !system_.program.variables[copy].name.empty() && std::ranges::count(variables_of(effect.guard), copy) != 0;
+        !system_.program.variables[copy].name.empty() && std::ranges::contains(variables_of(effect.guard), copy);
     if (statement.kind != Statement::Kind::Choose)
       effect.guard = is_named ? effect.guard && back.before(effect.guard) : back.before(effect.guard);
     for (program::Update& update : effect.updates) update.value = back.before(update.value);
@@ -126,7 +125,7 @@ Space::Transition Space::transition(Move move, LocationId target) const {
                                  target,
                                  move.rival ? move.rival->statement : none};
   for (const auto* list : {&move.statements, &move.guessed, &move.letters}) {
-    key.insert(key.end(), list->begin(), list->end());
+    key.append_range(*list);
     key.push_back(none);
   }
   const std::uint32_t number = move_keys_.number(std::move(key));
@@ -167,7 +166,7 @@ Space::Transitions Space::plain_steps(ThreadId thread, LocationId location) cons
     LocationId target = slice_.skip(thread, statement.target);
     if (const auto onward = hops(thread, target); onward.size() == 1) {
       target = onward.begin()->first;
-      move.statements.insert(move.statements.end(), onward.begin()->second.begin(), onward.begin()->second.end());
+      move.statements.append_range(onward.begin()->second);
     }
     const bool is_visible = slice_.is_visible(thread, statement);
     const bool is_input = statement.kind == Statement::Kind::Choose && statement.choice == program::Choice::Input;
@@ -205,7 +204,7 @@ void Space::add_outcome(Move move, Outcome outcome, const Statement* call, Trans
   }
   if (monitor_ != nullptr && !move.is_void)
     move.letters = monitor_->letters(move.thread, is_own ? call : nullptr, outcome);
-  outcome.effect.chosen.insert(outcome.effect.chosen.end(), move.effect.chosen.begin(), move.effect.chosen.end());
+  outcome.effect.chosen.append_range(move.effect.chosen);
   move.effect = system_.narrowed(std::move(outcome.effect));
   move.guessed = std::move(outcome.guessed);
   move.status = outcome.status;

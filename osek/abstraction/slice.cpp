@@ -21,7 +21,7 @@ bool sees_who_runs(const Subjects& subjects, std::span<const Site> sites, const 
     if (thread == system.hook(Hook::PreTask) || thread == system.hook(Hook::PostTask)) return true;
     if (std::ranges::any_of(subjects.uses.calls[thread], asks)) return true;
   }
-  return std::ranges::count(sites, Site::Form::Property, &Site::form) != 0;
+  return std::ranges::contains(sites, Site::Form::Property, &Site::form);
 }
 
 }  // namespace
@@ -90,7 +90,7 @@ void Slice::find_life(VariableId local) {
     if (is_live[location]) continue;
     is_live[location] = true;
     for (const StatementId id : system_.flows[thread].into(location)) {
-      if (std::ranges::count(code.statements()[id].writes(), local) == 0) open.push_back(code.statements()[id].source);
+      if (!std::ranges::contains(code.statements()[id].writes(), local)) open.push_back(code.statements()[id].source);
     }
   }
 }

@@ -31,7 +31,7 @@ class Summariser {
 
   bool walk(LocationId location, Way way) {
     const program::Thread& code = system_.code(thread_);
-    if (std::ranges::count(std::span(section_.brackets).subspan(1), location) != 0) return finish(std::move(way));
+    if (std::ranges::contains(std::span(section_.brackets).subspan(1), location)) return finish(std::move(way));
     if (code.from(location).empty() || ++steps_ > most_steps) return false;
     return std::ranges::all_of(code.from(location), [&](const Statement& statement) {
       if (!system_.fact(thread_, statement).is_alive) return true;
@@ -76,7 +76,7 @@ class Summariser {
       return true;
     }
     for (const VariableId variable : reads) {
-      const bool has_value = std::ranges::count(way.effect.updates, variable, &program::Update::variable) != 0;
+      const bool has_value = std::ranges::contains(way.effect.updates, variable, &program::Update::variable);
       if (!has_value && way.used.insert(variable).second && !is_shared(variable)) way.effect.chosen.push_back(variable);
     }
     const bool is_branch = statement.kind == Statement::Kind::Branch;

@@ -7,7 +7,7 @@ namespace proviso::osek {
 
 void ServiceCall::tick(ObjectId counter, Outcome::Then then, const Expr& condition) {
   const ThreadId routine = system_.counters[counter].tick;
-  if (std::ranges::count(state_.frames, routine) != 0)
+  if (std::ranges::contains(state_.frames, routine))
     return fail(Status::CallLevel, "is called within a tick", condition);
   const Expr allowed = kernel_.may_tick(counter);
   succeed([&](Outcome& outcome) { outcome.then = Outcome::Then::Void; }, condition && !allowed);
@@ -26,7 +26,7 @@ void ServiceCall::expire() {
   }
   if (alarm.action == Alarm::Action::Callback) {
     const ThreadId callback = system_.alarms[object_].callback;
-    if (std::ranges::count(state_.frames, callback) != 0) return;  // Only a tick outside the cone can try this.
+    if (std::ranges::contains(state_.frames, callback)) return;  // Only a tick outside the cone can try this.
     return succeed([&](Outcome& outcome) { kernel_.enter(outcome, callback); });
   }
   activate(alarm.task, system_.overrun_is_error ? Expr() : is_zero(system_.read(system_.alarms[object_].cycle)));

@@ -105,7 +105,7 @@ std::vector<Outcome> Kernel::hooks_for_outsiders(const KernelState& state) const
   std::vector<Outcome> outcomes;
   for (const Hook which : {Hook::Error, Hook::PreTask, Hook::PostTask}) {
     const ThreadId hook = system_.hook(which);
-    if (!has(hook) || std::ranges::count(state.frames, hook) != 0) continue;
+    if (!has(hook) || std::ranges::contains(state.frames, hook)) continue;
     Outcome outcome{state};
     for (ThreadId thread = 0; thread < cone_.size(); ++thread) {
       const bool may_call = which == Hook::Error || system_.is(thread, Role::Kind::Task);
@@ -253,7 +253,7 @@ bool Kernel::take_pending(Outcome& outcome) const {
 
 void Kernel::autostart(Outcome& outcome) const {
   const Configuration& objects = system_.configuration;
-  const auto starts = [&](const auto& object) { return std::ranges::count(object.autostart, outcome.state.mode) != 0; };
+  const auto starts = [&](const auto& object) { return std::ranges::contains(object.autostart, outcome.state.mode); };
   outcome.state.phase = Phase::Running;
   for (ObjectId task = 0; task < objects.tasks.size(); ++task) {
     if (starts(objects.tasks[task])) activate(outcome, task);

@@ -28,7 +28,7 @@ class Narrator {
     const auto& failures = run_.failures();
     const bool has_failed = site.form == Site::Form::Wait
                                 ? run_.state().is_waiting(system_.roles[site.thread].object)
-                                : std::ranges::count(failures, site, &Execution::Failure::site) != 0;
+                                : std::ranges::contains(failures, site, &Execution::Failure::site);
     if (!has_failed) throw std::logic_error("a trace does not replay to its failure");
     tell_failure(site);
     return std::move(trace_);
@@ -197,12 +197,12 @@ class Narrator {
       return;
     }
     if (const auto access = system_.access(thread, statement); access && !access->is_write) {
-      const bool index_is_gone = access->index && std::ranges::count(variables_of(*access->index), written.id()) != 0;
+      const bool index_is_gone = access->index && std::ranges::contains(variables_of(*access->index), written.id());
       if (!index_is_gone) tell_if(Type::Read, shown(access->variable, access->index, written));
     }
     const bool is_one_cell = statement.value.op() == Op::Store && statement.value[0].op() == Op::Variable;
     if (!is_one_cell) return tell_if(Type::Write, shown(written.id(), {}, written));
-    if (std::ranges::count(variables_of(statement.value[1]), written.id()) != 0) return;
+    if (std::ranges::contains(variables_of(statement.value[1]), written.id())) return;
     tell_if(Type::Write,
             shown(written.id(), statement.value[1], Expr::make(Op::Select, {written, statement.value[1]})));
   }

@@ -114,7 +114,7 @@ void ServiceCall::fail(Status status, std::string_view why, const Expr& conditio
 
 void ServiceCall::call_error_hook(Outcome& outcome) const {
   const ThreadId hook = system_.hook(Hook::Error);
-  if (!kernel_.has(hook) || std::ranges::count(state_.frames, hook) != 0 || caller_ == system_.main) return;
+  if (!kernel_.has(hook) || std::ranges::contains(state_.frames, hook) || caller_ == system_.main) return;
   std::array details{number(call_.primitive), argument(0), argument(1), argument(2)};
   if (service_ == Service::Expire) {
     const Alarm& alarm = system_.configuration.alarms[object_];

@@ -76,7 +76,7 @@ void ServiceCall::use_resource() {
     return fail(Status::Access, "is called from above the resource's ceiling");
   }
   const KernelState::Hold hold{caller_, Service::GetResource, object_};
-  const bool is_held = std::ranges::count(state_.holds, hold) != 0;
+  const bool is_held = std::ranges::contains(state_.holds, hold);
   if (service_ == Service::GetResource) {
     if (is_held) return fail(Status::Access, "takes a resource that it holds");
     return succeed([&](Outcome& outcome) { outcome.state.holds.push_back(hold); });

@@ -38,7 +38,7 @@ Integer literal(const Token& token) {
   std::string_view digits = token.text;
   digits = digits.substr(0, digits.find_last_not_of("uUlL") + 1);
   int base = digits.starts_with('0') ? 8 : 10;
-  if (digits.size() > 2 && base == 8 && std::string_view("xXbB").find(digits[1]) != std::string_view::npos) {
+  if (digits.size() > 2 && base == 8 && std::string_view("xXbB").contains(digits[1])) {
     base = digits[1] == 'x' || digits[1] == 'X' ? 16 : 2;
     digits.remove_prefix(2);
   }

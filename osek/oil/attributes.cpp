@@ -27,7 +27,7 @@ std::uint64_t Attribute::number(std::uint64_t least, std::uint64_t most) const {
 }
 
 std::string Attribute::one_of(const std::vector<std::string>& choices) const {
-  if (std::ranges::find(choices, word()) != choices.end()) return word();
+  if (std::ranges::contains(choices, word())) return word();
   value().fail(fmt::format("{} is {}, not '{}'{}", key().text, fmt::join(choices, " or "), value().text,
                            lts::did_you_mean(value().text, choices)));
 }

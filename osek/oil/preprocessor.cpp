@@ -178,7 +178,7 @@ class Preprocessor {
     }
     if (++includes_ > max_includes) line[1].fail(fmt::format("there are more than {} includes", max_includes));
     std::vector places{std::filesystem::path(line[1].source->name).parent_path()};
-    places.insert(places.end(), folders_.begin(), folders_.end());
+    places.append_range(folders_);
     for (const std::filesystem::path& folder : places) {
       std::error_code unreadable;
       if (!std::filesystem::is_regular_file(folder / name, unreadable)) continue;

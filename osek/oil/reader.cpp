@@ -32,7 +32,7 @@ const std::string& identifier(const Token& token) {
 }
 
 void add_once(std::vector<ObjectId>& list, ObjectId id) {
-  if (std::ranges::find(list, id) == list.end()) list.push_back(id);
+  if (!std::ranges::contains(list, id)) list.push_back(id);
 }
 
 class Resolver {
@@ -81,7 +81,7 @@ class Resolver {
   void warn(const Token& token, std::string message) { token.report(result_.remarks.warnings, std::move(message)); }
 
   [[nodiscard]] bool is_declared(const std::string& kind, const std::string& name) {
-    return std::ranges::find(names_[kind], name) != names_[kind].end();
+    return std::ranges::contains(names_[kind], name);
   }
 
   /// Objects that the kernels bring along come into being here.
@@ -132,7 +132,7 @@ class Resolver {
     for (const Token& mode : autostart.all("APPMODE")) add_once(modes, id_of("APPMODE", mode));
     if (!modes.empty()) return modes;
     modes.resize(configuration_.modes.size());
-    std::iota(modes.begin(), modes.end(), 0);
+    std::ranges::iota(modes, 0);
     if (modes.size() > 1) warn(autostart.key(), "AUTOSTART names no APPMODE, so it is taken for all of them");
     return modes;
   }
@@ -200,7 +200,7 @@ class Resolver {
     if (!schedule || schedule->word() == "FULL") return true;
     if (schedule->word() == "NON" || schedule->word() == "NONE") return false;
     const std::string& name = schedule->value().text;
-    if (name.find('_') == std::string::npos) return schedule->one_of({"FULL", "NON"}) == "FULL";
+    if (!name.contains('_')) return schedule->one_of({"FULL", "NON"}) == "FULL";
     schedule->value().report(result_.obstacles,
                              fmt::format("'{0}' is a placeholder; fill it in with -D {0}=FULL or -D {0}=NON", name));
     return true;
@@ -268,7 +268,7 @@ class Resolver {
       alarm.action = Alarm::Action::SetEvent;
       alarm.event = id_of("EVENT", event);
       std::vector<ObjectId>& events = events_of_task_[alarm.task];
-      if (std::ranges::find(events, alarm.event) == events.end()) {
+      if (!std::ranges::contains(events, alarm.event)) {
         warn(event, fmt::format("{} does not list the event {}", configuration_.tasks[alarm.task].name, event.text));
         events.push_back(alarm.event);
       }
@@ -307,7 +307,7 @@ class Resolver {
   [[nodiscard]] std::uint64_t masks_beside(ObjectId event) const {
     std::uint64_t masks = 0;
     for (const std::vector<ObjectId>& events : events_of_task_) {
-      if (std::ranges::find(events, event) == events.end()) continue;
+      if (!std::ranges::contains(events, event)) continue;
       for (const ObjectId other : events) masks |= configuration_.events[other].mask;
     }
     return masks;
@@ -342,7 +342,7 @@ void read_build(const std::vector<Entry>& entries, const std::filesystem::path& 
       std::string name = entry.value.text;
       std::ranges::replace(name, '\\', '/');
       name = (folder / name).lexically_normal();
-      if (std::ranges::find(result.sources, name) == result.sources.end()) result.sources.push_back(name);
+      if (!std::ranges::contains(result.sources, name)) result.sources.push_back(name);
     }
     for (const Entry& child : entry.children) {
       if (entry.key.is("IDLEHOOK") && entry.value.is("TRUE") && child.key.is("HOOKNAME"))

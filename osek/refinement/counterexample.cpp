@@ -40,7 +40,7 @@ Counterexample Counterexample::loosened(const std::function<bool(VariableId)>& i
     for (const VariableId id : effect.variables()) {
       if (!is_free(id)) continue;
       loose.freed.insert(id);
-      if (std::ranges::count(effect.chosen, id) == 0) effect.chosen.push_back(id);
+      if (!std::ranges::contains(effect.chosen, id)) effect.chosen.push_back(id);
     }
   }
   return loose;

@@ -69,7 +69,7 @@ bool Inquiry::advance() {
 void Inquiry::heed_failed_checks() {
   std::set<Line> failed;
   for (const Site& site : shop_.ledger.failed_checks()) {
-    if (site.thread == site_.thread && std::ranges::count(sites_, site) == 0) failed.insert({site.thread, site.index});
+    if (site.thread == site_.thread && !std::ranges::contains(sites_, site)) failed.insert({site.thread, site.index});
   }
   if (std::ranges::includes(precision_.kept, failed)) return;
   precision_ = first_precision(shop_.subjects, sites_);
@@ -181,7 +181,7 @@ Inquiry::Finding Inquiry::examine(const Space& space, const Counterexample& path
   if (take_in_all(meddlers_) || take_in_guesses(path, true)) return Finding::Refined;
   if (is_mistimed && learn(space, reasons().of(path))) return Finding::Refined;
   if (take_in_all(strangers_)) return Finding::Refined;
-  if (answer.is_feasible && std::ranges::count(precision_.cone, false) != 0) {
+  if (answer.is_feasible && std::ranges::contains(precision_.cone, false)) {
     precision_.cone.assign(precision_.cone.size(), true);
     return Finding::Refined;
   }

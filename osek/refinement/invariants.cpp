@@ -24,16 +24,16 @@ class AutomatonMaker {
     const auto renamed = [&](const Expr& expression) {
       return substitute(expression, [&](const Expr& read) {
         const bool is_input =
-            !precision_.tracked.contains(read.id()) || std::ranges::count(effect.chosen, read.id()) != 0;
+            !precision_.tracked.contains(read.id()) || std::ranges::contains(effect.chosen, read.id());
         const VariableId id = number(read.id(), is_input);
-        if (is_input && std::ranges::count(command.inputs, id) == 0) command.inputs.push_back(id);
+        if (is_input && !std::ranges::contains(command.inputs, id)) command.inputs.push_back(id);
         return automaton_.variables[id].read;
       });
     };
     command.guard = renamed(effect.guard);
     std::vector<program::Update> updates = effect.updates;
     for (const VariableId chosen : effect.chosen) {
-      if (std::ranges::count(updates, chosen, &program::Update::variable) == 0)
+      if (!std::ranges::contains(updates, chosen, &program::Update::variable))
         updates.push_back({chosen, system_.read(chosen)});
     }
     for (const program::Update& update : updates) {
@@ -71,7 +71,7 @@ void track_conditions(const Subjects& subjects, Precision& precision) {
   const System& system = subjects.system;
   std::vector<VariableId> open(precision.tracked.begin(), precision.tracked.end());
   std::set<std::pair<ThreadId, LocationId>> seen;
-  const auto look_at = [&](const auto& self, ThreadId thread, LocationId location) -> void {
+  const auto look_at = [&](this const auto& self, ThreadId thread, LocationId location) -> void {
     if (!seen.emplace(thread, location).second) return;
     const program::Flow& flow = system.flows[thread];
     for (const Statement& statement : system.code(thread).from(location)) {
@@ -80,12 +80,12 @@ void track_conditions(const Subjects& subjects, Precision& precision) {
         open.push_back(read);
       }
     }
-    for (const LocationId controller : flow.controllers(location)) self(self, thread, controller);
+    for (const LocationId controller : flow.controllers(location)) self(thread, controller);
   };
   constexpr std::size_t most_tracked = 60;
   for (std::size_t next = 0; next < open.size() && open.size() < most_tracked; ++next) {
     for (const auto& [thread, id] : subjects.uses.writes[open[next]]) {
-      if (precision.cone[thread]) look_at(look_at, thread, system.statement(thread, id).source);
+      if (precision.cone[thread]) look_at(thread, system.statement(thread, id).source);
     }
   }
 }
@@ -107,7 +107,7 @@ bool Inquiry::ask_for_invariants() {
   for (const VariableId id : std::set(control.tracked)) {
     const bool is_counter = system_.program.variables[id].storage == program::Storage::Local &&
                             std::ranges::any_of(shop_.subjects.uses.writes[id], [&](const Line& line) {
-                              return std::ranges::count(system_.flows[line.thread].reads(line.statement), id) != 0 ||
+                              return std::ranges::contains(system_.flows[line.thread].reads(line.statement), id) ||
                                      system_.statement(line.thread, line.statement).value.is_constant();
                             });
     const Integer values = system_.ranges.values[id].size();

@@ -58,7 +58,7 @@ class Replacement {
     program::Statement& note = add(program::Statement::Kind::Call);
     note.primitive = static_cast<std::uint32_t>(Service::Note);
     note.arguments = {Expr::constant(lts::guarded::int64, first_stub_note + number)};
-    note.arguments.insert(note.arguments.end(), call_.arguments.begin(), call_.arguments.end());
+    note.arguments.append_range(call_.arguments);
     note.arguments.push_back(result);
     assign(call_.results.front(), result);
     return std::move(statements_);

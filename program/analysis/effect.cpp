@@ -23,10 +23,10 @@ Expr Effect::before(const Expr& expression) const {
 
 std::vector<VariableId> Effect::variables() const {
   std::vector<VariableId> ids = variables_of(guard);
-  ids.insert(ids.end(), chosen.begin(), chosen.end());
+  ids.append_range(chosen);
   for (const Update& update : updates) {
     const std::vector<VariableId> read = variables_of(update.value);
-    ids.insert(ids.end(), read.begin(), read.end());
+    ids.append_range(read);
     ids.push_back(update.variable);
   }
   std::ranges::sort(ids);
@@ -80,10 +80,10 @@ bool SameForm::operator()(const Effect& a, const Effect& b) const {
 }
 
 bool is_within(const Expr& expression, std::size_t size) {
-  const auto count = [&](const auto& self, const Expr& part) -> bool {
-    return size-- > 0 && std::ranges::all_of(part.operands(), [&](const Expr& operand) { return self(self, operand); });
+  const auto count = [&](this const auto& self, const Expr& part) -> bool {
+    return size-- > 0 && std::ranges::all_of(part.operands(), [&](const Expr& operand) { return self(operand); });
   };
-  return count(count, expression);
+  return count(expression);
 }
 
 }  // namespace proviso::program

@@ -28,7 +28,7 @@ void Flow::find_live_variables(std::span<const Variable> variables) {
       std::vector<VariableId> live;
       for (const Statement& statement : thread_->from(location)) {
         std::ranges::copy_if(live_[statement.target], std::back_inserter(live),
-                             [&](VariableId id) { return std::ranges::count(statement.writes(), id) == 0; });
+                             [&](VariableId id) { return !std::ranges::contains(statement.writes(), id); });
         std::ranges::copy_if(reads_[thread_->id_of(statement)], std::back_inserter(live),
                              [&](VariableId id) { return variables[id].storage == Storage::Local; });
       }
@@ -53,7 +53,7 @@ Copies Flow::fresh_copies(LocationId location) const {
         std::ranges::count(changed, earlier.variable) + std::ranges::count(changed, value.id()) == 0) {
       copies.emplace_back(earlier.variable, value.id());
     }
-    changed.insert(changed.end(), earlier.writes().begin(), earlier.writes().end());
+    changed.append_range(earlier.writes());
     location = earlier.source;
   }
   return copies;

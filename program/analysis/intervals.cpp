@@ -126,15 +126,15 @@ bool Intervals::assume_comparison(const Expr& comparison, bool truth) {
   const Expr &left = comparison[0], &right = comparison[1];
   const Range a = of(left), b = of(right);
   if (comparison.op() == Op::LessEqual) {
-    return truth ? restrict(left, {a.low, b.high})&& restrict(right, {a.low, b.high})
-                 : restrict(left, {b.low + 1, a.high})&& restrict(right, {b.low, a.high - 1});
+    return truth ? restrict(left, {a.low, b.high}) && restrict(right, {a.low, b.high})
+                 : restrict(left, {b.low + 1, a.high}) && restrict(right, {b.low, a.high - 1});
   }
-  if (truth) return restrict(left, b)&& restrict(right, a);
+  if (truth) return restrict(left, b) && restrict(right, a);
   const auto without = [](const Range& range, const Range& other) {
     if (other.size() != 1) return range;
     return Range{range.low + (range.low == other.low ? 1 : 0), range.high - (range.high == other.low ? 1 : 0)};
   };
-  return restrict(left, without(a, b))&& restrict(right, without(b, a));
+  return restrict(left, without(a, b)) && restrict(right, without(b, a));
 }
 
 bool Intervals::restrict(const Expr& expression, Range allowed) {

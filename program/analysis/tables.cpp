@@ -86,13 +86,13 @@ void spell_out_tables(Program& program) {
   };
   strike_out_written(program.setup);
   for (const Thread& thread : program.threads) strike_out_written(thread.statements());
-  if (std::ranges::count(is_table, true) == 0) return;
+  if (!std::ranges::contains(is_table, true)) return;
 
   bool has_changed = false;
-  const auto spelled = [&](const auto& self, const Expr& part) -> Expr {
+  const auto spelled = [&](this const auto& self, const Expr& part) -> Expr {
     if (part.operands().empty()) return part;
     std::vector<Expr> operands;
-    for (const Expr& operand : part.operands()) operands.push_back(self(self, operand));
+    for (const Expr& operand : part.operands()) operands.push_back(self(operand));
     if (part.op() != Op::Select || part[0].op() != Op::Variable || !is_table[part[0].id()]) {
       return Expr::make(part.op(), part.type(), std::move(operands));
     }
@@ -111,8 +111,8 @@ void spell_out_tables(Program& program) {
     std::vector<Statement> statements(thread.statements().begin(), thread.statements().end());
     for (Statement& statement : statements) {
       if (std::ranges::none_of(statement.reads(), [&](VariableId id) { return is_table[id]; })) continue;
-      statement.condition = spelled(spelled, statement.condition);
-      statement.value = spelled(spelled, statement.value);
+      statement.condition = spelled(statement.condition);
+      statement.value = spelled(statement.value);
     }
     if (std::exchange(has_changed, false)) thread = thread.with(std::move(statements), 0);
   }

@@ -232,11 +232,12 @@ void compile(const Compilation& compilation, Harvest& harvest) {
   ErrorCollector collector(harvest);
   auto instance = std::make_unique<clang::CompilerInstance>();
   clang::CompilerInstance& compiler = *instance;
+  compiler.setVirtualFileSystem(llvm::makeIntrusiveRefCnt<FileView>(harvest.files));
   compiler.createDiagnostics(&collector, false);
   if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments, compiler.getDiagnostics()))
     return;
   compiler.createDiagnostics(&collector, false);
-  compiler.createFileManager(llvm::makeIntrusiveRefCnt<FileView>(harvest.files));
+  compiler.createFileManager();
   compiler.setVerboseOutputStream(llvm::nulls());
   auto action = std::make_unique<TreeAction>(harvest);
   try {

@@ -117,7 +117,7 @@ void Unit::lay_out(const clang::RecordDecl& record, CType& type) {
     return layout.getFieldOffset(field->getFieldIndex());
   };
   const auto end_byte = [&](const clang::FieldDecl* field) -> std::int64_t {
-    return (first_bit(field) + field->getBitWidthValue(context) + 7) / 8;
+    return (first_bit(field) + field->getBitWidthValue() + 7) / 8;
   };
   const auto unsigned_of = [&](std::int64_t size) {
     return &tree.types.emplace_back(CType{size <= 8 ? CType::Kind::Integer : CType::Kind::Unsupported, size});
@@ -131,7 +131,7 @@ void Unit::lay_out(const clang::RecordDecl& record, CType& type) {
       // A run too long for an integer is read field by field.
       const std::int64_t offset = size <= 8 ? begin : first_bit(field) / 8;
       const CType* via = unsigned_of(size <= 8 ? size : end_byte(field) - offset);
-      const std::int64_t width = field->getBitWidthValue(context), before = first_bit(field) - offset * 8;
+      const std::int64_t width = field->getBitWidthValue(), before = first_bit(field) - offset * 8;
       const std::int64_t shift = tree.is_big_endian ? via->size * 8 - before - width : before;
       fields_[field] = {offset, via, {static_cast<std::uint8_t>(shift), static_cast<std::uint8_t>(width)}};
       if (!name.empty()) name += ',';
@@ -156,7 +156,7 @@ void Unit::lay_out(const clang::RecordDecl& record, CType& type) {
 }
 
 Unit::Field Unit::field_of(const clang::FieldDecl& field) {
-  std::ignore = type_of(context.getRecordType(field.getParent()));
+  std::ignore = type_of(context.getCanonicalTagType(field.getParent()));
   return fields_.lookup(&field);
 }
 

@@ -87,8 +87,7 @@ Files::Files(const BuildOptions& options, const std::set<std::string>& loosely_s
 std::uint32_t Files::add(const std::string& key, std::shared_ptr<const lts::Source> source, bool is_supplied) {
   std::string rewritten = made_palatable(source->text);
   // A project's own limits.h, which its build keeps from <limits.h> with -iquote, gets the standard macros as well.
-  if (key.ends_with("/limits.h") && source->text.find("CHAR_BIT") == std::string::npos &&
-      source->text.find("INT_MAX") == std::string::npos) {
+  if (key.ends_with("/limits.h") && !source->text.contains("CHAR_BIT") && !source->text.contains("INT_MAX")) {
     rewritten =
         fmt::format("{}\n#include \"{}/limits.h\"\n", rewritten.empty() ? source->text : rewritten, supplied_folder);
   }

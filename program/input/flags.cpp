@@ -70,8 +70,7 @@ bool add_bare_keywords(std::span<const lts::Diagnostic> errors, std::vector<Comp
     for (const char* keyword : {"far", "near", "huge", "interrupt", "reentrant", "xdata", "idata", "pdata"}) {
       // As an attribute it is an error wherever a variable of that name is meant.
       const std::string flag = fmt::format("-D{}=__attribute__(())", keyword);
-      if (std::ranges::count(words, keyword) == 0 || std::ranges::count(compilations.front().flags, flag) != 0)
-        continue;
+      if (!std::ranges::contains(words, keyword) || std::ranges::contains(compilations.front().flags, flag)) continue;
       for (Compilation& compilation : compilations) compilation.flags.push_back(flag);
       has_added = true;
     }
@@ -90,7 +89,7 @@ bool declare_early(std::span<const lts::Diagnostic> errors, std::vector<Compilat
     if (compilation == compilations.end()) continue;
     const std::string name = error.message.substr(lead.size(), error.message.size() - lead.size() - 1);
     const std::string header = fmt::format("proviso_early_{}.h", name);
-    if (std::ranges::count(compilation->flags, header) != 0) continue;
+    if (std::ranges::contains(compilation->flags, header)) continue;
     headers.push_back({header, fmt::format("void {}();\n", name)});
     compilation->flags.insert(compilation->flags.end(), {"-include", header});
   }
@@ -132,7 +131,7 @@ std::vector<Compilation> plan(const BuildOptions& options, const std::vector<Com
     std::vector<std::string> flags(std::begin(common_flags), std::end(common_flags));
     flags.insert(flags.end(), {"-include", fmt::format("{}/proviso_keywords.h", supplied_folder)});
     for (const std::string& folder : options.include_folders) flags.insert(flags.end(), {"-I", folder});
-    flags.insert(flags.end(), compilation.flags.begin(), compilation.flags.end());
+    flags.append_range(compilation.flags);
     for (const std::string& define : options.defines) flags.insert(flags.end(), {"-D", define});
     for (const std::string& header : options.includes) flags.insert(flags.end(), {"-include", header});
     flags.insert(flags.end(), {"-idirafter", std::string(supplied_folder)});

@@ -13,7 +13,7 @@ namespace {
 /// What a name such as `U8`, `sint16` or `EE_UINT32` usually stands for.
 std::string likely_type(const std::string& written) {
   const std::string name = boost::to_lower_copy(written);
-  const auto has = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+  const auto has = [&](std::string_view part) { return name.contains(part); };
   if (has("bool")) return "unsigned char";
   if (has("float") || name == "f32") return has("64") ? "double" : "float";
   for (const char* width : {"64", "32", "16", "8"}) {
@@ -100,7 +100,7 @@ std::vector<lts::Diagnostic> Missing::diagnostics(std::vector<lts::Diagnostic> o
   }
   const std::size_t limit = all.size() + most_others;
   for (lts::Diagnostic& other : others) {
-    if (all.size() < limit && std::ranges::find(all, other) == all.end()) all.push_back(std::move(other));
+    if (all.size() < limit && !std::ranges::contains(all, other)) all.push_back(std::move(other));
   }
   return all;
 }

@@ -181,7 +181,7 @@ Value Lowering::call_primitive(const tree::Symbol& function, std::uint32_t numbe
       statement.results.push_back(std::get<Expr>(outputs.back()).id());
     }
   }
-  if (std::ranges::count(link_.options.endings, function.name) != 0) {
+  if (std::ranges::contains(link_.options.endings, function.name)) {
     access_.call_at_end(std::move(statement));
   } else {
     builder_.add(std::move(statement));

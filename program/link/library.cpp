@@ -10,9 +10,7 @@ namespace {
 
 using tree::CType;
 
-bool is_among(std::string_view name, std::string_view words) {
-  return words.find(fmt::format(" {} ", name)) != std::string_view::npos;
-}
+bool is_among(std::string_view name, std::string_view words) { return words.contains(fmt::format(" {} ", name)); }
 
 /// What a pointer argument pointed to before it became a `void*`.
 const CType* pointee_of(const tree::Node* node) {

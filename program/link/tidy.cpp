@@ -78,7 +78,7 @@ class Tidier {
     for (StatementId id = 0; id < statements_.size(); ++id) absorb_copy(id);
 
     std::vector<LocationId> next(thread_.location_count());
-    std::iota(next.begin(), next.end(), 0);
+    std::ranges::iota(next, 0);
     std::vector<Statement> kept;
     const auto resolved = [&](LocationId location) {
       while (next[location] != location) location = next[location] = next[next[location]];
@@ -135,14 +135,14 @@ class Tidier {
         if (std::exchange(visitor[location], variable) == variable) continue;
         budget_.charge(into_[location].size());
         for (const StatementId id : into_[location]) {
-          if (std::ranges::count(statements_[id].writes(), variable) != 0) {
+          if (std::ranges::contains(statements_[id].writes(), variable)) {
             is_dropped_[id] = false;
           } else {
             pending.push_back(statements_[id].source);
           }
         }
       }
-      if (visitor[0] == variable && std::ranges::count(thread_.parameters, variable) == 0) unset.push_back(variable);
+      if (visitor[0] == variable && !std::ranges::contains(thread_.parameters, variable)) unset.push_back(variable);
     }
     std::ranges::sort(unset);
     return unset;
@@ -162,8 +162,7 @@ class Tidier {
     } while (is_dropped_[before]);
     Statement& origin = statements_[before];
     // Only a Local may be read into from something Shared, or receive the results of a call.
-    if (std::ranges::count(origin.writes(), temporary) == 0 ||
-        std::ranges::count(origin.writes(), copy.variable) != 0 ||
+    if (!std::ranges::contains(origin.writes(), temporary) || std::ranges::contains(origin.writes(), copy.variable) ||
         (storage != Storage::Local && origin.kind != Statement::Kind::Choose)) {
       return;
     }

@@ -16,7 +16,7 @@ using lts::guarded::Op;
 
 bool is_input(const Program& program, VariableId id, const PathOptions& options) {
   const Variable& variable = program.variables[id];
-  if (variable.storage == Storage::Local) return std::ranges::count(program.threads.front().parameters, id) != 0;
+  if (variable.storage == Storage::Local) return std::ranges::contains(program.threads.front().parameters, id);
   return !options.starts_from_initial_values && !variable.is_const && !variable.name.empty();
 }
 

@@ -65,8 +65,7 @@ class Writer {
     for (int at = 1, nesting = 0; at < std::ssize(text); ++at) {
       nesting += text[at] == '(' ? 1 : text[at] == ')' ? -1 : 0;
       if (at - start > width && cut > start) emit(cut);
-      if (text[at] == ' ' && nesting == 0 && std::string_view("|^+-&:").find(text[at - 1]) != std::string_view::npos)
-        cut = at;
+      if (text[at] == ' ' && nesting == 0 && std::string_view("|^+-&:").contains(text[at - 1])) cut = at;
     }
     emit(text.size());
   }
@@ -148,7 +147,7 @@ class Writer {
     Code code = expression(term);
     if (code.is_simple) return code;
     std::string name;
-    while (name.empty() || name == prefix_ || std::ranges::find(parameters_, name) != parameters_.end()) {
+    while (name.empty() || name == prefix_ || std::ranges::contains(parameters_, name)) {
       name = fmt::format("t{}", ++locals_);
     }
     const Type type = code.type == plain_int ? int32

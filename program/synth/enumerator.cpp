@@ -9,7 +9,7 @@ namespace {
 
 /// A term that leans on what a division by zero or an overlong shift gives would only puzzle its reader.
 bool suits(Op op, const Enumerator::Values& right) {
-  if (op == Op::Divide || op == Op::Remainder) return std::ranges::find(right, 0) == right.end();
+  if (op == Op::Divide || op == Op::Remainder) return !std::ranges::contains(right, 0);
   const auto is_count = [](Value value) { return value >= 0 && value < 64; };
   return (op != Op::ShiftLeft && op != Op::ShiftRight) || std::ranges::all_of(right, is_count);
 }

@@ -53,7 +53,7 @@ Column pick(const Column& column, std::span<const RowId> rows) {
 
 Rows all_rows(std::size_t count) {
   Rows rows(count);
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   return rows;
 }
 

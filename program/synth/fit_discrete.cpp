@@ -68,7 +68,7 @@ void fit_ratio(Region& region, const Features& features) {
   if (!is_moderate(outputs)) return;
   std::vector<Term> terms{1};
   for (const Term& x : features.variables) terms.insert(terms.end(), {x, x + 1});
-  terms.insert(terms.end(), features.combinations.begin(), features.combinations.end());
+  terms.append_range(features.combinations);
   terms.resize(std::min(terms.size(), most_terms));
   std::vector<Column> values;
   values.reserve(terms.size());

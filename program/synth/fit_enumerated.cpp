@@ -225,7 +225,7 @@ std::vector<Term> leaves_for(const Region& region, const Features& features, Val
     leaves.insert(leaves.end(), {width, used_bits, 8, 10});
     if (highest > 1 && highest < 1024 && oddness(highest + 1) <= 5) leaves.emplace_back(highest + 1);
   }
-  leaves.insert(leaves.end(), features.variables.begin(), features.variables.end());
+  leaves.append_range(features.variables);
   for (const Term& x : features.variables) {
     const BitSpan span(region.examples().inputs[x.value()]);
     if (features.variables.size() > 1 && span.width > 1 && span.width <= 5 && !span.is_signed) leaves.push_back(1 << x);

@@ -28,7 +28,7 @@ struct Record {
     const auto keep = [&](std::string_view cell) {
       if (separator != ' ' || !cell.empty()) cells.emplace_back(trimmed(cell));
     };
-    if (text.find('"') != std::string_view::npos) {
+    if (text.contains('"')) {
       using Separator = boost::escaped_list_separator<char>;
       const Separator quoting("", std::string(1, separator), "\"");
       for (const std::string& cell : boost::tokenizer<Separator, std::string_view::const_iterator>(text, quoting))
@@ -52,8 +52,7 @@ std::vector<Record> records_of(std::string_view text, lts::Budget& budget) {
     const std::size_t begin = at;
     const std::uint32_t first_line = line;
     for (; at < text.size() && text[at] != '\n' && text[at] != '\r'; ++at) {
-      if (text[at] != '"' || (at > begin && std::string_view(",;\t|").find(text[at - 1]) == std::string_view::npos))
-        continue;
+      if (text[at] != '"' || (at > begin && !std::string_view(",;\t|").contains(text[at - 1]))) continue;
       std::size_t close = text.find('"', at + 1);
       while (close != std::string_view::npos && text.substr(close + 1, 1) == "\"") close = text.find('"', close + 2);
       if (close == std::string_view::npos) continue;

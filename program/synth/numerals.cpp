@@ -39,7 +39,7 @@ std::optional<Integer> formatted_number(std::string text, char separator) {
     return std::nullopt;
   }
   const char group = text[first];
-  if (first > 3 || (text.size() - first) % 4 != 0 || std::string_view(",.' ").find(group) == std::string_view::npos) {
+  if (first > 3 || (text.size() - first) % 4 != 0 || !std::string_view(",.' ").contains(group)) {
     return std::nullopt;
   }
   for (std::size_t at = first; at < text.size(); at += 3) {

@@ -230,7 +230,7 @@ class Unroller {
 };
 
 std::string entry_of(const Sources& sources, const std::string& name, bool may_differ, const std::string& file) {
-  if (std::ranges::count(sources.functions(), name, &Function::name) != 0) return name;
+  if (std::ranges::contains(sources.functions(), name, &Function::name)) return name;
   const std::vector<std::string> roots = sources.roots();
   if (may_differ && roots.size() == 1) return roots.front();
   if (may_differ && !roots.empty()) {

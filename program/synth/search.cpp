@@ -89,7 +89,7 @@ class Search {
   }
 
   void explore(const RowSet& rows, std::size_t terms) {
-    if (rows.count() < least_region || std::ranges::find(explored_, rows) != explored_.end()) return;
+    if (rows.count() < least_region || std::ranges::contains(explored_, rows)) return;
     explored_.push_back(rows);
     Region region(pool_, rows);
     if (!region.wants(4 * Term::node_weight)) return;
@@ -210,8 +210,8 @@ class Search {
       if (combination.op() != Op::Multiply || (effort_ > 0 && combination[0] != combination[1]))
         terms.push_back(combination);
     }
-    terms.insert(terms.end(), features_.flags.begin(), features_.flags.end());
-    terms.insert(terms.end(), pool_.separators.begin(), pool_.separators.end());
+    terms.append_range(features_.flags);
+    terms.append_range(pool_.separators);
     for (const Term& field : features_.fields) {
       const bool is_short = field.op() == Op::And && field[1].value() < 256;
       const bool is_aligned = is_short && (field[0].op() == Op::Variable || field[0][1].value() % 4 == 0);

@@ -111,7 +111,7 @@ bool is_safe_identifier(const std::string& name) {
       std::ranges::any_of(std::array{"INT", "UINT", "SIZE_", "PTRDIFF_", "SIG_", "WCHAR_", "WINT_"}, starts) &&
       std::ranges::any_of(std::array{"_MIN", "_MAX", "_C", "_WIDTH"}, ends);
   const bool is_type = (starts("int") || starts("uint") || starts("size") || starts("wchar")) && ends("_t");
-  return !is_macro && !is_type && taken.find(fmt::format(" {} ", name)) == std::string_view::npos;
+  return !is_macro && !is_type && !taken.contains(fmt::format(" {} ", name));
 }
 
 std::vector<std::string> identifiers_for(std::span<const std::string> titles, const std::string& function) {
@@ -131,7 +131,7 @@ std::vector<std::string> identifiers_for(std::span<const std::string> titles, co
     if (!is_safe_identifier(name) || name == function || name.starts_with(function + "_")) {
       name.insert(0, function.starts_with('i') ? "arg_" : "in_");
     }
-    while (!is_safe_identifier(name) || std::ranges::find(names, name) != names.end()) name += '_';
+    while (!is_safe_identifier(name) || std::ranges::contains(names, name)) name += '_';
     names.push_back(name);
   }
   return names;

@@ -68,9 +68,7 @@ TreeBuilder::TreeBuilder(const Pool& pool, std::span<const Term> features)
 }
 
 void TreeBuilder::add_feature(const Term& term) {
-  if (term.is_constant() || !pool_.admits(term) ||
-      std::ranges::find(features_, term, &Feature::term) != features_.end())
-    return;
+  if (term.is_constant() || !pool_.admits(term) || std::ranges::contains(features_, term, &Feature::term)) return;
   pool_.budget().charge(pool_.sample().size());
   Feature feature{term, term.on(pool_.sample()), all_rows(pool_.sample().size())};
   std::ranges::stable_sort(feature.order, {}, [&](RowId row) { return feature.values[row]; });
@@ -197,7 +195,7 @@ Term TreeBuilder::grow(const Rows& rows, std::size_t breadth) {
       const Value value = split.feature->values[row];
       ((split.is_equality ? value == split.low : value <= split.low) ? passing : failing).push_back(row);
     }
-    if (std::ranges::find(tried, passing) != tried.end() || std::ranges::find(tried, failing) != tried.end()) continue;
+    if (std::ranges::contains(tried, passing) || std::ranges::contains(tried, failing)) continue;
     const Term& feature = split.feature->term;
     const Term test = !split.is_equality                               ? threshold_test(feature, split.low, split.high)
                       : feature.op() == Op::Subtract && split.low == 0 ? Term::make(Op::Equal, feature.operands())

@@ -346,7 +346,7 @@ class BoxSearch {
       const Bound literal = !Bound{event.bound.view, *std::exchange(event.needed, std::nullopt)};
       if (clause.empty() && !causes.empty() && events_[causes.front()].level == event.level) {
         blame_all(bounds_of(event.reason));
-      } else if (std::ranges::find(clause, literal.view, &Bound::view) == clause.end()) {
+      } else if (!std::ranges::contains(clause, literal.view, &Bound::view)) {
         clause.push_back(literal);
         if (clause.size() == 2) jump = event.level;
       }

@@ -80,18 +80,18 @@ Solution Queries::solve(const Expr& condition, Purpose purpose) { return decide(
 std::vector<std::size_t> Queries::clash(std::span<const Expr> conditions) {
   std::vector<Expr> assumed;
   std::vector<std::size_t> needed;
-  const auto narrow = [&](const auto& self, std::size_t first, std::size_t last, bool has_grown) -> void {
+  const auto narrow = [&](this const auto& self, std::size_t first, std::size_t last, bool has_grown) -> void {
     if (has_grown && decide(Expr::make(Op::And, assumed), Purpose::Path, false).is_satisfiable == false) return;
     if (last - first == 1) return needed.push_back(first);
     const std::size_t middle = first + (last - first) / 2, base = assumed.size(), found = needed.size();
     assumed.insert(assumed.end(), conditions.begin() + middle, conditions.begin() + last);
-    self(self, first, middle, true);
+    self(first, middle, true);
     assumed.resize(base);
     for (const std::size_t place : std::span(needed).subspan(found)) assumed.push_back(conditions[place]);
-    self(self, middle, last, needed.size() > found);
+    self(middle, last, needed.size() > found);
     assumed.resize(base);
   };
-  if (!conditions.empty()) narrow(narrow, 0, conditions.size(), false);
+  if (!conditions.empty()) narrow(0, conditions.size(), false);
   return needed;
 }
 

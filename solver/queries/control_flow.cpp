@@ -93,7 +93,7 @@ void ControlFlow::find_live_variables() {
       for_each_command(*location, [&](const Command& command, std::uint32_t) {
         const auto need = [&](const std::vector<VariableId>& variables) {
           for (const VariableId id : variables) {
-            if (std::ranges::find(command.inputs, id) == command.inputs.end()) needed.insert(id);
+            if (!std::ranges::contains(command.inputs, id)) needed.insert(id);
           }
         };
         need(variables_of(command.guard));

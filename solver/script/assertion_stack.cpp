@@ -38,7 +38,7 @@ class AssertionStack::Excerpt {
  public:
   void quote(Form form) { parts_.push_back({form, true}); }
   void write(std::string_view text) { parts_.push_back({text, false}); }
-  void append(const Excerpt& more) { parts_.insert(parts_.end(), more.parts_.begin(), more.parts_.end()); }
+  void append(const Excerpt& more) { parts_.append_range(more.parts_); }
   [[nodiscard]] bool empty() const { return parts_.empty(); }
 
   /// Z3's parser hands back nothing but assertions, so a term travels as `(assert (= term term))`.

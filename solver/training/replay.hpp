@@ -33,10 +33,10 @@ class ReplayMemory {
     Batch batch;
     for (; count > 0; --count) {
       const Transition& drawn = transitions_[random() % transitions_.size()];
-      batch.states.insert(batch.states.end(), drawn.state.begin(), drawn.state.end());
+      batch.states.append_range(drawn.state);
       batch.actions.push_back(static_cast<std::int64_t>(drawn.action));
       batch.rewards.push_back(drawn.reward);
-      batch.next_states.insert(batch.next_states.end(), drawn.next_state.begin(), drawn.next_state.end());
+      batch.next_states.append_range(drawn.next_state);
       for (std::size_t action = 0; action < actions; ++action) {
         batch.next_legal.push_back((drawn.next_legal & just(action)) != 0 ? 1 : 0);
       }

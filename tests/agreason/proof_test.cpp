@@ -157,7 +157,7 @@ TEST(Recheck, RejectsJustTheMutationsThatFalsifyAPremise) {
         lemma.parts.pop_back();
       }
       const std::string flaw = flaw_of(stored, network);
-      if (flaw.find("hides") == std::string::npos) {
+      if (!flaw.contains("hides")) {
         EXPECT_EQ(flaw == "none", premises_hold_naively(proof, network)) << name << round << flaw;
       }
       rejected += flaw == "none" ? 0 : 1;

@@ -34,7 +34,7 @@ std::vector<Described> described_commands() {
   for (std::string line; std::getline(page, line);) {
     if (line.starts_with(".SS ")) commands.push_back({line.substr(4)});
     if (commands.empty()) continue;
-    if (line.find("fR fIOUT") != std::string::npos) {
+    if (line.contains("fR fIOUT")) {
       const std::size_t first = line.rfind("--");
       commands.back().output_options.push_back(line.substr(first, line.find("fR", first) - first));
     }
@@ -121,7 +121,7 @@ TEST(Faults, AnOutputMayBeStandardOutputOrALinkToANewFile) {
   for (const std::string name : {"-", "/dev/stdout"}) {
     const auto run = run_proviso("check models/input_output.lts --sarif " + name);
     EXPECT_TRUE(run.err.starts_with("target CHECK")) << run.err;
-    EXPECT_TRUE(run.out.starts_with("{") && run.out.find("sarif-2.1.0") != std::string::npos) << run.out;
+    EXPECT_TRUE(run.out.starts_with("{") && run.out.contains("sarif-2.1.0")) << run.out;
     expect_fault("check models/input_output.lts --json --html " + name, 2,
                  "two options would write to standard output");
   }
@@ -311,8 +311,7 @@ TEST(Faults, AnInterruptedCommandForCWritesWhatItKnowsWhole) {
 }
 
 TEST(Faults, AnInterruptedTrainingLeavesACheckpointAndNoPolicy) {
-  if (run_proviso("train unread").err.find("PROVISO_TORCH") != std::string::npos)
-    GTEST_SKIP() << "built without libtorch";
+  if (run_proviso("train unread").err.contains("PROVISO_TORCH")) GTEST_SKIP() << "built without libtorch";
   const Scratch formulas, scratch;
   static_cast<void>(formulas.write("cubes.smt2", three_cubes));
   const std::string train = writing_to(scratch, "train --episodes 1000000000 -o OUT " + formulas.path(""));

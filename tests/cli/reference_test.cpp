@@ -23,7 +23,7 @@ std::string interpreted(const std::string& interpreter, const std::string& text)
 
 TEST(Reference, TheVersionNamesZ3s) {
   const auto run = run_proviso("--version");
-  EXPECT_TRUE(run.out.starts_with("proviso 0.") && run.out.find(" (Z3 ") != std::string::npos) << run.out;
+  EXPECT_TRUE(run.out.starts_with("proviso 0.") && run.out.contains(" (Z3 ")) << run.out;
 }
 
 TEST(Reference, BashCompletesCommandsOptionsAndChoices) {

@@ -54,7 +54,7 @@ TEST_F(SolveCommand, UsesAPolicyThatTrainWrote) {
   const std::string policy = scratch.path("mine.policy");
   const std::string train = "train " + scratch.path("") + " --episodes 30 -q -o " + policy;
   const auto stopped = proviso(train + " --timeout 0");
-  if (stopped.err.find("PROVISO_TORCH") != std::string::npos) GTEST_SKIP() << "the trainer was not built";
+  if (stopped.err.contains("PROVISO_TORCH")) GTEST_SKIP() << "the trainer was not built";
   EXPECT_EQ(stopped.status, 3) << stopped.err;
   EXPECT_FALSE(std::filesystem::exists(policy));
   EXPECT_EQ(proviso(train + " --resume --seed 2").status, 2);

@@ -11,7 +11,7 @@ TEST(SymbolicCommands, PathAndReachabilityQueriesGoThroughThePolicy) {
   const Scratch scratch;
   const auto version = run_proviso("solve " + scratch.write("version.smt2", "(get-info :version)"));
   ASSERT_EQ(version.status, 0) << version.err;
-  const bool is_pinned = version.out.find(" 5.1.0") != std::string::npos;
+  const bool is_pinned = version.out.contains(" 5.1.0");
   const std::map<std::string, std::vector<int>> pinned{{"tank", {29, 6, 35, 105}}, {"ledger", {3, 3, 6, 23}}};
   for (const auto& [model, counts] : pinned) {
     const auto run = run_proviso("check --json models/" + model + ".lts");

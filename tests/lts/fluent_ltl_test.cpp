@@ -43,7 +43,7 @@ struct Moment {
     return {next, next == 'a' || (f && next != 'b'), next == 'c' || (g && next != 'a' && next != 'd')};
   }
   [[nodiscard]] bool has(const std::string& proposition) const {
-    return proposition == "F" ? f : proposition == "G" ? g : proposition.find(action) != std::string::npos;
+    return proposition == "F" ? f : proposition == "G" ? g : proposition.contains(action);
   }
   auto operator<=>(const Moment&) const = default;
 };

@@ -109,7 +109,7 @@ bool behave_alike(const Lts& a, const Actions& a_actions, const Lts& b, const Ac
   add(a, a_actions, 1);
   add(b, b_actions, 1 + a.state_count());
   Alphabet alphabet(actions.size() - 1);
-  std::iota(alphabet.begin(), alphabet.end(), 1);
+  std::ranges::iota(alphabet, 1);
   Budget budget;
   const Lts joined = minimise(lts_from(both, 1 + a.state_count() + b.state_count(), 0, no_state, alphabet), budget);
   return std::ranges::equal(joined.edges(0, left), joined.edges(0, right), {}, &Edge::target, &Edge::target);

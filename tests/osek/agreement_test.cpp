@@ -43,7 +43,7 @@ class RandomApplication {
     if (has_callback_) code += fmt::format("ALARMCALLBACK(Back) {{ {} = {}; }}\n", pick({"a", "b"}), below(3));
     if (has_isr_ && has_alarms_ && below(4) == 0) options.timing.spacings = {{"I", 2}};
     if (const int id = has_alarms_ && below(4) == 0 ? below(tasks_) : waiter_;
-        id != waiter_ && code.find("while") == std::string::npos) {
+        id != waiter_ && !code.contains("while")) {
       options.timing.deadlines = {{fmt::format("T{}", id), 2}};
     }
     options.timing.overrun_is_error = below(5) == 0;
@@ -223,7 +223,7 @@ class NaiveChecker {
     while (!open.empty()) {
       const std::size_t number = open.back();
       open.pop_back();
-      if (!can_wake[number]) open.insert(open.end(), sources_[number].begin(), sources_[number].end());
+      if (!can_wake[number]) open.append_range(sources_[number]);
       can_wake[number] = true;
     }
     for (std::size_t number = 0; number < runs_.size(); ++number) {
@@ -279,8 +279,8 @@ TEST(OsekAgreement, VerdictsAreThoseOfTheNaiveTwin) {
     if (!failing) continue;
     const auto expected = violated({system, uses, monitors}, *failing);
     // A run that a failed check or an `assume` ends cannot wake anybody, and is not held against the event.
-    const bool may_end = std::ranges::count(*failing, Site::Form::Check, &Site::form) != 0 ||
-                         text.code.find("assume") != std::string::npos;
+    const bool may_end =
+        std::ranges::contains(*failing, Site::Form::Check, &Site::form) || text.code.contains("assume");
     std::set<std::pair<Kind, std::string>> found;
     Report report;
     EXPECT_NO_THROW(report = report_of(application, text.options));

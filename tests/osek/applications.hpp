@@ -14,13 +14,13 @@ inline Application application_of(const std::string& objects, const std::string&
   LoadOptions options;
   options.build.generated = {
       {"app.c", "#include <assert.h>\n#include \"os.h\"\nextern int input(void);\n#line 1\n" + code}};
-  if (inputs && code.find("input()") != std::string::npos) options.ranges["input"] = *inputs;
+  if (inputs && code.contains("input()")) options.ranges["input"] = *inputs;
   return load(oil::read(proviso::testing::source_of("CPU c { APPMODE m {};\n" + objects + "\n};", "app.oil")), options);
 }
 
 inline std::string task(const std::string& name, int priority, const std::string& more = {}) {
   const auto unless_given = [&](const std::string& attribute, const std::string& value) {
-    return more.find(attribute) == std::string::npos ? attribute + " = " + value + "; " : "";
+    return !more.contains(attribute) ? attribute + " = " + value + "; " : "";
   };
   return "TASK " + name + " { PRIORITY = " + std::to_string(priority) + "; " + unless_given("SCHEDULE", "FULL") +
          unless_given("ACTIVATION", "1") + unless_given("AUTOSTART", "FALSE") + more + " };\n";

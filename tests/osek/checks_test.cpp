@@ -139,8 +139,8 @@ TEST(Checks, AnOverrunIsAnAssumptionUnlessAskedFor) {
   const std::string code = "TASK(T) { TerminateTask(); }";
   const Report report = report_of(application_of(periodic, code));
   EXPECT_EQ(findings_of(report), "");
-  EXPECT_TRUE(std::ranges::any_of(report.assumptions,
-                                  [](const std::string& text) { return text.find("is lost") != std::string::npos; }));
+  EXPECT_TRUE(
+      std::ranges::any_of(report.assumptions, [](const std::string& text) { return text.contains("is lost"); }));
   EXPECT_EQ(findings_of(periodic, code, {.timing = {.overrun_is_error = true}}), "service violated");
   EXPECT_EQ(findings_of(periodic, code, {.timing = {.deadlines = {{"T"}}, .overrun_is_error = true}}), "");
 }

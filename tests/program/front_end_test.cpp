@@ -51,7 +51,7 @@ std::string refusal_of(const program::BuildOptions& options) {
   return "accepted";
 }
 
-bool has_part(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+bool has_part(const std::string& text, const std::string& part) { return text.contains(part); }
 
 TEST(FrontEnd, FollowsTheTarget) {
   const std::string body =

@@ -97,7 +97,7 @@ NaiveAnswer naive_search(const lts::Network& network, std::optional<lts::Compone
     const auto& [tuple, depth] = *open.front();
     TupleSteps shown;
     for (const auto& [action, next] : steps_from(tuple, present, actions)) {
-      const bool fails = check ? next.front() == error_state : std::ranges::count(next, error_state) != 0;
+      const bool fails = check ? next.front() == error_state : std::ranges::contains(next, error_state);
       shown.emplace(present.is_silent(action) ? lts::tau : action, fails ? Tuple() : next);
       if (fails && !answer.error) answer.error = depth + 1;
       if (fails) continue;

@@ -111,7 +111,7 @@ TEST_F(Training, LearnsTheCheapAction) {
     fast.push_back(&laboratory.observe(formula));
     fast.push_back(&laboratory.measure(formula, {}, Game(laboratory, formula, true).situation(), cheap));
   }
-  for (auto& [key, measured] : memo) measured.seconds = std::ranges::count(fast, &measured) > 0 ? 1e-5 : 0.1;
+  for (auto& [key, measured] : memo) measured.seconds = std::ranges::contains(fast, &measured) ? 1e-5 : 0.1;
   EXPECT_EQ(best_fixed_strategy(laboratory, corpus).actions, std::vector<std::string>{"simplex/1"});
 
   Trainer trainer(laboratory, corpus, {.episodes = 1'500});

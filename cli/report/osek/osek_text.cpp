@@ -108,7 +108,7 @@ class OsekText {
   [[nodiscard]] std::vector<std::size_t> steps_to_show(const std::vector<osek::Happening>& trace) const {
     constexpr std::size_t most = 80, beginning = 15, detailed_end = 35;
     std::vector<std::size_t> steps(trace.size());
-    std::iota(steps.begin(), steps.end(), 0);
+    std::ranges::iota(steps, 0);
     if (whole_traces_ || steps.size() <= most) return steps;
     std::erase_if(steps,
                   [&](std::size_t step) { return step + detailed_end < trace.size() && is_detail(trace[step]); });

@@ -23,7 +23,7 @@ std::string_view name_of(program::Feasibility verdict) {
 
 bool PathsView::is_decided() const {
   return report_.stop.empty() &&
-         std::ranges::count(report_.paths, program::Feasibility::Unknown, &program::Path::verdict) == 0;
+         !std::ranges::contains(report_.paths, program::Feasibility::Unknown, &program::Path::verdict);
 }
 
 std::string PathsView::line_of(program::Place place) const {
