@@ -42,9 +42,7 @@ std::string default_function(const program::Sources& sources) {
 
 void warn_of_unused_ranges(const program::Program& program, const std::map<std::string, program::Range>& ranges) {
   for (const auto& [name, range] : ranges) {
-    const auto names_it = [&, &stated = name](const std::string& text) {
-      return text.find(stated + " in ") != text.npos;
-    };
+    const auto names_it = [&, &stated = name](const std::string& text) { return text.contains(stated + " in "); };
     if (std::ranges::none_of(program.assumptions, names_it)) {
       print_note(lts::Diagnostic{fmt::format("--range {}: the function has no such input", name)}.render("warning"));
     }

@@ -49,8 +49,8 @@ struct Slopes {
     }
     if (q >= largest || std::abs(p) >= largest) return;
     fractions.emplace(static_cast<Value>(p), static_cast<Value>(q));
-    const auto first_that_fits = [&](double start, double factor, double more) {
-      for (double d = start; d < 1e7 && q > 4; d = d * factor + more) {
+    const auto first_that_fits = [&](int start, int factor, int more) {
+      for (int d = start; d < 10'000'000 && q > 4; d = d * factor + more) {
         const double a = std::round((low + high) / 2 * d);
         if (a / d < inner_low() || a / d > inner_high() || std::abs(a) >= largest) continue;
         const Value common = std::gcd(static_cast<Value>(a), static_cast<Value>(d));

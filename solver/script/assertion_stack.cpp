@@ -89,7 +89,7 @@ class AssertionStack::Excerpt {
 /// Returns their number.
 std::size_t AssertionStack::quote_with_probes(Form command, Excerpt& excerpt) const {
   excerpt.quote(command);
-  if (command.find("-rec") == Form::npos) return 0;
+  if (!command.contains("-rec")) return 0;
   const std::vector<Form> words = reader_.elements(command);
   std::vector<std::vector<Form>> signatures;
   if (words[0] == "define-fun-rec") signatures.push_back({words[1], words[2]});
@@ -142,7 +142,7 @@ z3::expr_vector AssertionStack::parse_with(const Excerpt& equations) {
     while (entry.recursive_functions.size() < probes[i]) {
       entry.recursive_functions.push_back(parsed[next++].body().arg(0).decl());
     }
-    if (!entry.is_assertion || entry.command.find(":named") != Form::npos) declarations_.push_back(std::move(entry));
+    if (!entry.is_assertion || entry.command.contains(":named")) declarations_.push_back(std::move(entry));
   }
   pending_.clear();
   while (next < static_cast<int>(parsed.size())) sides.push_back(parsed[next++].arg(0));
