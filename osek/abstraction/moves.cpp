@@ -260,6 +260,7 @@ const Space::Transitions& Space::interruptions(std::uint32_t kernel) const {
   for (const auto& [thread, id] : slice_.stand_ins()) {
     if (!kernel_.may_act(state, thread)) continue;
     if (const Summaries::Summary* summary = uses_.summaries.of({thread, id})) {
+      if (!wants_summaries_) has_left_out_moves_ = true;
       if (!wants_summaries_ || !summarised.insert(summary).second) continue;
       for (const Effect& effect : summary->effects) {
         transitions.push_back(transition({Move::Form::StandIn, thread, {summary->line.statement}, effect}, none));

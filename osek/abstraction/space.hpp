@@ -48,7 +48,7 @@ class Space {
     All,
     /// Also those that no run takes, which lead to ERROR.
     WithVoid,
-    /// Not those of summaries. Runs are then missing, so such a space proves nothing.
+    /// Not those of summaries. If it leaves one out, runs are missing, and the space proves nothing.
     WithoutSummaries,
   };
 
@@ -70,6 +70,7 @@ class Space {
   [[nodiscard]] Effect effect_of(ThreadId thread, const Statement& statement) const;
   /// By site: it has failed in a state that was expanded.
   [[nodiscard]] const std::vector<bool>& failed() const { return failed_; }
+  [[nodiscard]] bool has_left_out_moves() const { return has_left_out_moves_; }
 
  private:
   friend class NetworkMaker;
@@ -139,6 +140,7 @@ class Space {
   mutable std::map<std::array<std::uint32_t, 3>, std::optional<Transition>> races_;
   mutable std::vector<std::vector<std::optional<bool>>> stops_;
   mutable std::vector<bool> failed_;
+  mutable bool has_left_out_moves_ = false;
 };
 
 /// Searches a Space to its end, or to its first error, and counts its states.

@@ -41,7 +41,8 @@ bool Inquiry::advance() {
   precision_.close(system_);
   heed_failed_checks();
   const bool is_wait = site_.form == Site::Form::Wait;
-  if (!is_wait && data_rounds_ >= first_patience << times_asked_) {
+  is_asking_ = !is_wait && data_rounds_ >= first_patience << times_asked_;
+  if (is_asking_) {
     data_rounds_ = 0;
     return ask_for_invariants();
   }
@@ -79,7 +80,8 @@ void Inquiry::heed_failed_checks() {
 }
 
 void Inquiry::lighten() {
-  if (!precision_.lemmas.empty()) data_rounds_ += first_patience << times_asked_;
+  // The search and the solver take turns, so that neither keeps the other from a proof.
+  if (!precision_.lemmas.empty() && !is_asking_) data_rounds_ += first_patience << times_asked_;
   constexpr std::uint64_t few_cells = 4;
   for (const auto& [id, count] : value_counts_) {
     const bool is_first_try = precision_.setbacks[id] == 0;
@@ -94,7 +96,7 @@ bool Inquiry::search_for_failure(Space& space) {
   lts::Search search(space, {.error = true});
   run_search(search, shop_.budget);
   if (!search.error()) {
-    if (std::exchange(has_suspects_, false)) return false;
+    if (std::exchange(has_suspects_, false) && space.has_left_out_moves()) return false;
     hold("cegar");
     shop_.on_proof(sites_, sites_, precision_);
     return true;

@@ -68,6 +68,8 @@ class Inquiry {
   Precision precision_;
   /// Rounds that added lemmas since the solver was last asked for invariants.
   std::size_t data_rounds_ = 0, times_asked_ = 0;
+  /// The last round was such a question.
+  bool is_asking_ = false;
   /// Threads have joined the cone because their summaries led to a failure. That is first sought among them alone: a
   /// shortest path would go through the summaries of the others, and take in one after another.
   bool has_suspects_ = false;

@@ -133,7 +133,10 @@ bool Inquiry::ask_for_invariants() {
     hold("smt");
     return true;
   }
-  if (!answer.run) return false;
+  if (!answer.run) {
+    shop_.queries.charge(shop_.budget);  // Now, or it would cut short the search that comes next.
+    return false;
+  }
   lts::Path path;
   lts::StateId at = 0;
   for (const guarded::Firing& firing : *answer.run) {

@@ -59,11 +59,11 @@ Decision Dispatcher::remembered(const z3::expr& formula, Purpose purpose, const 
   return decision;
 }
 
-Decision Dispatcher::decide(const z3::expr_vector& assertions, Purpose purpose) {
+Decision Dispatcher::decide(const z3::expr_vector& assertions, Purpose purpose, Effort effort) {
   const z3::expr formula = z3::mk_and(assertions);
   return remembered(formula, purpose, [&] {
     Decision decision = is_tiny(formula) ? incrementally(context_.bool_val(true), formula) : Decision();
-    return decision.answer != Answer::Unknown ? decision : through_policy(assertions, purpose);
+    return decision.answer != Answer::Unknown ? decision : through_policy(assertions, purpose, effort);
   });
 }
 

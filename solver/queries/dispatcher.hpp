@@ -22,7 +22,7 @@ class Dispatcher {
   [[nodiscard]] const lts::Limits& limits() const { return limits_; }
 
   /// Tiny linear formulas go to the incremental solver, and the rest through the policy.
-  [[nodiscard]] Decision decide(const z3::expr_vector& assertions, Purpose purpose);
+  [[nodiscard]] Decision decide(const z3::expr_vector& assertions, Purpose purpose, Effort effort = Effort::Full);
 
   /// For a series of formulas with the same `base`, which stays in the incremental solver.
   [[nodiscard]] Decision decide_after(const z3::expr& base, const z3::expr& more, Purpose purpose,

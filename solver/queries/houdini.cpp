@@ -16,8 +16,14 @@ namespace {
 
 class Houdini {
  public:
-  Houdini(const ControlFlow& flow, const Translation& translation, Dispatcher& dispatcher, Purpose purpose)
-      : flow_(flow), translation_(translation), dispatcher_(dispatcher), purpose_(purpose) {}
+  Houdini(const ControlFlow& flow, const Translation& translation, Dispatcher& dispatcher, Purpose purpose,
+          Effort effort)
+      : flow_(flow),
+        translation_(translation),
+        dispatcher_(dispatcher),
+        purpose_(purpose),
+        effort_(effort),
+        questions_left_(effort == Effort::Brief ? 400 : 20'000) {}
 
   Invariants infer() {
     collect_candidates();
@@ -39,7 +45,7 @@ class Houdini {
   }
 
  private:
-  static constexpr std::size_t max_questions = 20'000, max_compared_variables = 8;
+  static constexpr std::size_t max_compared_variables = 8;
 
   /// What has held so far at a cut point that has been reached.
   struct Belief {
@@ -122,8 +128,8 @@ class Houdini {
       }
       const z3::expr assumed =
           translation_.term(start ? invariant(start->location) : Expr(), start ? start->values : Valuation());
-      const Decision decision = dispatcher_.decide_after(base, assumed && z3::mk_or(breaches), purpose_);
-      if (decision.answer == Answer::Unknown || ++questions_ == max_questions) return false;
+      const Decision decision = dispatcher_.decide_after(base, assumed && z3::mk_or(breaches), purpose_, effort_);
+      if (decision.answer == Answer::Unknown || --questions_left_ == 0) return false;
       if (decision.answer == Answer::Unsat) break;
       for (const Unrolling::Visit& end : ends) {
         if (decision.model->eval(end.reached, true).is_true()) admit(end, *decision.model);
@@ -137,19 +143,20 @@ class Houdini {
   const Translation& translation_;
   Dispatcher& dispatcher_;
   Purpose purpose_;
+  Effort effort_;
+  std::size_t questions_left_;
   std::set<std::string> spellings_;
   std::vector<std::pair<Expr, std::vector<VariableId>>> candidates_;
   std::map<StateId, Belief> beliefs_;
   /// The ranks of the cut points whose blocks must be looked at again.
   std::set<std::uint32_t> weakened_;
-  std::size_t questions_ = 0;
 };
 
 }  // namespace
 
 Invariants infer_from_guards(const ControlFlow& flow, const Translation& translation, Dispatcher& dispatcher,
-                             Purpose purpose) {
-  return Houdini(flow, translation, dispatcher, purpose).infer();
+                             Purpose purpose, Effort effort) {
+  return Houdini(flow, translation, dispatcher, purpose, effort).infer();
 }
 
 }  // namespace proviso::solver

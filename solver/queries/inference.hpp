@@ -6,9 +6,9 @@
 namespace proviso::solver {
 
 /// The strongest inductive conjunction of linear equalities and of candidates taken from the guards (Flanagan and
-/// Leino's Houdini). It need not rule out ERROR.
+/// Leino's Houdini). It need not rule out ERROR, and is empty if the effort does not suffice.
 [[nodiscard]] Invariants infer_from_guards(const ControlFlow& flow, const Translation& translation,
-                                           Dispatcher& dispatcher, Purpose purpose);
+                                           Dispatcher& dispatcher, Purpose purpose, Effort effort);
 
 struct HornResult {
   /// `known`, made strong enough to rule out ERROR.

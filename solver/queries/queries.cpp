@@ -32,12 +32,13 @@ Translation translation_for(const ControlFlow& flow, z3::context& context) {
   return translation;
 }
 
-Decision decide_with(const Unrolling& unrolling, const z3::expr& goal, Dispatcher& dispatcher, Purpose purpose) {
+Decision decide_with(const Unrolling& unrolling, const z3::expr& goal, Dispatcher& dispatcher, Purpose purpose,
+                     Effort effort = Effort::Full) {
   if (goal.is_false()) return {Answer::Unsat};
   z3::expr_vector assertions(dispatcher.context());
   for (const z3::expr& constraint : unrolling.constraints()) assertions.push_back(constraint);
   assertions.push_back(goal);
-  return dispatcher.decide(assertions, purpose);
+  return dispatcher.decide(assertions, purpose, effort);
 }
 
 /// One formula: from the initial state, or from a cut point where its invariant holds, a run comes to ERROR or to a
@@ -79,17 +80,18 @@ class ReachabilitySearch {
 
   Reachability run(Effort effort) {
     runs_.start();
-    if (finds_run(1)) return result_;
+    // Without loops the first formula decides, and once Spacer knows of a run, finding it does. Both get full effort.
+    if (finds_run(1, flow_.has_cuts() ? effort : Effort::Full)) return result_;
     if (!flow_.has_cuts()) return result_.reason.empty() ? Reachability{.invariants = Invariants()} : result_;
-    if (finds_run(2)) return result_;
-    const Invariants inferred = infer_from_guards(flow_, translation_, dispatcher_, purpose_);
+    if (finds_run(2, effort)) return result_;
+    const Invariants inferred = infer_from_guards(flow_, translation_, dispatcher_, purpose_, effort);
     if (is_proved_by(inferred)) return result_;
     bool is_unsafe = false, is_spacer_done = false;
     for (const auto& [firings, rounds, work] :
          std::span(schedule).first(effort == Effort::Brief ? 1 : schedule.size())) {
       Reachability tried = try_values(flow_, firings, dispatcher_.limits());
       if (tried.run) return tried;
-      if ((tried.invariants && is_proved_by(*tried.invariants)) || finds_run(rounds)) return result_;
+      if ((tried.invariants && is_proved_by(*tried.invariants)) || finds_run(rounds, effort)) return result_;
       if (is_spacer_done) continue;
       const HornResult horn = infer_with_spacer(flow_, translation_, inferred, work, dispatcher_, purpose_);
       if (horn.invariants && is_proved_by(*horn.invariants)) return result_;
@@ -119,13 +121,13 @@ class ReachabilitySearch {
   }
 
   /// Doubles the rounds from one formula to the next, which keeps both the traces and the series short.
-  bool finds_run(std::size_t rounds) {
+  bool finds_run(std::size_t rounds, Effort effort = Effort::Full) {
     while (rounds_ < rounds && result_.reason.empty() && (rounds_ == 0 || runs_.size() < max_unrolled)) {
       for (std::size_t more = std::max<std::size_t>(rounds_, 1); more > 0; --more, ++rounds_) {
         runs_.resume();
         std::ignore = runs_.round();
       }
-      const Decision decision = decide_with(runs_, runs_.take_failure(), dispatcher_, purpose_);
+      const Decision decision = decide_with(runs_, runs_.take_failure(), dispatcher_, purpose_, effort);
       if (decision.answer == Answer::Unknown) result_.reason = decision.reason;
       if (decision.answer == Answer::Unsat) cleared_ = rounds_;
       if (decision.answer != Answer::Sat) continue;

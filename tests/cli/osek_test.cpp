@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/support/files.hpp"
+#include "tests/support/naive.hpp"
 
 namespace proviso::testing {
 namespace {
@@ -56,13 +57,13 @@ TEST(OsekCommand, SharedCasesHaveTheirVerdicts) {
   EXPECT_EQ(cases, 8);
 }
 
-/// bench/osek.py checks all their verdicts, which takes too long here.
-TEST(OsekCommand, ModelsHaveNoRaces) {
+TEST(OsekCommand, ModelsAreProved) {
   for (const char* model : {"power_window", "follower", "platoon"}) {
-    const auto run = run_proviso(fmt::format("osek models/osek/{}/app.oil --only race --only termination", model));
+    const auto run = run_proviso(fmt::format("osek models/osek/{}/app.oil{}", model,
+                                             testing::is_sanitized ? " --only race --only termination" : ""));
     EXPECT_EQ(run.status, 0) << run.out;
     EXPECT_EQ(run.err, "");
-    EXPECT_EQ(run.out.find("nothing to check"), std::string::npos) << run.out;
+    EXPECT_FALSE(run.out.contains("race all: holds (there is nothing")) << run.out;
   }
 }
 

@@ -7,14 +7,14 @@
 /// Slow, plain twins of the engines, and the random inputs on which they are compared.
 namespace proviso::testing {
 
-/// A number of random trials. Under the sanitizers, where all is many times slower, a tenth of them must do.
-constexpr unsigned trials(unsigned count) {
 #ifdef PROVISO_SANITIZED
-  return count / 10;
+constexpr bool is_sanitized = true;
 #else
-  return count;
+constexpr bool is_sanitized = false;
 #endif
-}
+
+/// A number of random trials. Under the sanitizers, where all is many times slower, a tenth of them must do.
+constexpr unsigned trials(unsigned count) { return is_sanitized ? count / 10 : count; }
 
 struct NaiveAnswer {
   std::size_t states = 0;
