@@ -87,7 +87,11 @@ void ShutdownOS(StatusType error);
 void ProvisoRaise(ISRType isr);
 #define ProvisoRaise(isr) ProvisoRaise(ProvisoIsr_##isr)
 void ProvisoAwaitAlarm(AlarmType alarm);
+#if __STDC_VERSION__ < 202311L
 void ProvisoNote();
+#else
+void ProvisoNote(...);
+#endif
 
 OSServiceIdType OSErrorGetServiceId(void);
 EventMaskType ProvisoErrorArgument(int place);

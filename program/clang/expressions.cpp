@@ -70,14 +70,17 @@ tree::Node CodeTranslator::marked(Node lvalue, bool tree::Local::* flag) {
 tree::Node CodeTranslator::expression(const clang::Expr& outer) {
   const clang::Expr& source = *outer.IgnoreParens();
   // Linking folds integer arithmetic. What it cannot compute is left to Clang.
-  if (isa<clang::IntegerLiteral, clang::CharacterLiteral, clang::UnaryExprOrTypeTraitExpr, clang::OffsetOfExpr,
-          clang::ConstantExpr, clang::TypeTraitExpr, clang::DeclRefExpr, clang::CallExpr>(source) ||
+  if (isa<clang::IntegerLiteral, clang::CharacterLiteral, clang::CXXBoolLiteralExpr, clang::UnaryExprOrTypeTraitExpr,
+          clang::OffsetOfExpr, clang::ConstantExpr, clang::TypeTraitExpr, clang::DeclRefExpr, clang::CallExpr>(
+          source) ||
       is_floating(&source) || std::ranges::any_of(source.children(), is_floating)) {
     if (auto value = folded(source)) {
       value->text = unit_.text_of(outer.getSourceRange());
       return *std::move(value);
     }
   }
+  if (isa<clang::CXXNullPtrLiteralExpr>(source))
+    return make(Kind::Convert, source, nodes(constant(source, unit_.context.IntTy, 0)));
   if (const auto* name = dyn_cast<clang::DeclRefExpr>(&source)) return reference(*name);
   if (const auto* converted = dyn_cast<clang::CastExpr>(&source)) return conversion(*converted);
   if (const auto* operation = dyn_cast<clang::UnaryOperator>(&source)) {
@@ -146,6 +149,8 @@ tree::Node CodeTranslator::conversion(const clang::CastExpr& source) {
   switch (source.getCastKind()) {
     case clang::CK_LValueToRValue:
       return wrapped(Kind::Load);
+    case clang::CK_NullToPointer:  // Also the read of a variable of type nullptr_t.
+      return wrapped(source.getSubExpr()->isPRValue() ? Kind::Convert : Kind::Load);
     case clang::CK_ArrayToPointerDecay:
       operand = marked(std::move(operand), &tree::Local::is_addressed);
       return wrapped(Kind::Decay);

@@ -131,6 +131,13 @@ class IncludeWatcher : public clang::PPCallbacks {
                                              fmt::format("cannot find the header '{}'", name.str())));
   }
 
+  /// `Files` shows each file as cleaned text, so the bytes would be others.
+  void EmbedDirective(clang::SourceLocation location, llvm::StringRef, bool, clang::OptionalFileEntryRef,
+                      const clang::LexEmbedParametersResult&) override {
+    harvest_.errors.push_back(
+        harvest_.diagnostic(preprocessor_.getSourceManager(), location, "#embed is not supported"));
+  }
+
  private:
   Harvest& harvest_;
   clang::Preprocessor& preprocessor_;
@@ -308,6 +315,7 @@ tree::Tree parse(BuildOptions options) {
     }
   };
   try_remedy([&](auto& changed) { return add_bare_keywords(best.errors, changed); });
+  try_remedy([&](auto& changed) { return read_as_c23(best.errors, changed); });
   try_remedy([&](auto& changed) { return declare_early(best.errors, changed, options.headers); });
   for (Missing types; best.missing.types().size() > types.size();) {
     types = best.missing.types();

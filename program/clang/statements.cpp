@@ -183,6 +183,10 @@ tree::Node CodeTranslator::declarations(const clang::DeclStmt& source) {
       unit_.define(*variable);
       continue;
     }
+    if (variable->getStorageClass() == clang::SC_Auto && variable->hasInit() &&
+        variable->getTypeSpecStartLoc().isInvalid()) {
+      unit_.refuse(unit_.place_of(variable->getLocation()), "'auto' without a type needs C23; in older C it means int");
+    }
     if (variable->hasAttr<clang::CleanupAttr>()) children.push_back(unsupported(source, "the attribute 'cleanup'"));
     const std::uint32_t id = add_local(variable->getNameAsString(), variable->getType(), variable->getLocation());
     locals_[variable] = id;

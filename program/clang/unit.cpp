@@ -58,7 +58,8 @@ CType& Unit::entry_for(const clang::Type* type) {
 
 const CType* Unit::part_type(clang::QualType qualified, unsigned depth) {
   constexpr unsigned deepest = 256;
-  const clang::Type* type = qualified.getCanonicalType().getTypePtr();
+  const clang::Type* type =
+      (qualified->isNullPtrType() ? context.VoidPtrTy : qualified.getCanonicalType()).getTypePtr();
   CType& result = entry_for(type);
   if (!described_.insert(type).second) return &result;
   if (const auto* atomic = type->getAs<clang::AtomicType>()) {

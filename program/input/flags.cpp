@@ -19,6 +19,8 @@ constexpr std::string_view common_flags[] = {
     "-fwrapv",       "-fdeclspec",     "-fdollars-in-identifiers", "-fno-spell-checking", "-nostdsysteminc",
     "-nobuiltininc", "-Wno-everything"};
 
+constexpr std::string_view c23_flag = "-std=gnu23";
+
 std::filesystem::path identity_of(const std::string& file) {
   std::error_code ignored;
   return std::filesystem::weakly_canonical(std::filesystem::absolute(file, ignored), ignored);
@@ -51,6 +53,8 @@ Compilation compilation_of(const std::filesystem::path& folder, const std::strin
     if (word == "-fshort-wchar") {
       compilation.flags.insert(compilation.flags.end(), {"-fwchar-type=short", "-fno-signed-wchar"});
     }
+    if (word.starts_with("-std=") && (word.ends_with("23") || word.ends_with("2x")))
+      compilation.flags.emplace_back(c23_flag);
     if (word.starts_with("-fpack-struct")) compilation.flags.push_back(word == "-fpack-struct" ? word + "=1" : word);
     if (word.starts_with('@')) compilation.lost_flags = word.substr(1);
   }
@@ -76,6 +80,16 @@ bool add_bare_keywords(std::span<const lts::Diagnostic> errors, std::vector<Comp
     }
   }
   return has_added;
+}
+
+bool read_as_c23(std::span<const lts::Diagnostic> errors, std::vector<Compilation>& compilations) {
+  bool has_changed = false;
+  for (Compilation& compilation : compilations) {
+    if (errors.empty() || std::ranges::contains(compilation.flags, c23_flag)) continue;
+    compilation.flags.emplace_back(c23_flag);
+    has_changed = true;
+  }
+  return has_changed;
 }
 
 bool declare_early(std::span<const lts::Diagnostic> errors, std::vector<Compilation>& compilations,

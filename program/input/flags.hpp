@@ -27,6 +27,10 @@ struct Compilation {
 /// keywords only if they stand in the line of an error. Returns whether any did.
 bool add_bare_keywords(std::span<const lts::Diagnostic> errors, std::vector<Compilation>& compilations);
 
+/// C23 has keywords that older code uses as names, and lacks some of its forms. So it is tried only after errors.
+/// Returns whether any file was not yet read that way.
+bool read_as_c23(std::span<const lts::Diagnostic> errors, std::vector<Compilation>& compilations);
+
 /// GCC accepts a call of a void function before its declaration, and Clang does not. This declares those that the
 /// errors name ahead of their files, in new `headers`. Returns whether there were any.
 bool declare_early(std::span<const lts::Diagnostic> errors, std::vector<Compilation>& compilations,

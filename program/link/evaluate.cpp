@@ -45,7 +45,7 @@ Value Lowering::evaluate(const Node& node, bool is_used) {
   const bool is_lvalue = node.kind >= Kind::Global && node.kind <= Kind::Index;
   if (node.type->kind == CType::Kind::Unsupported && !is_lvalue && node.kind != Kind::Unsupported) {
     at(node.place);
-    builder_.give_up("a complex or vector type, or one wider than 64 bits");
+    builder_.give_up("a complex, vector or _BitInt type, or one wider than 64 bits");
   }
   if (builder_.is_reachable()) {
     ++depth_;

@@ -88,6 +88,27 @@ TEST(FrontEnd, FollowsGnuCWhereClangsTreeMisleads) {
             "unsupported a range of elements whose initialiser has side effects");
 }
 
+TEST(FrontEnd, ReadsC23IfTheCodeIsNotOlder) {
+  EXPECT_EQ(
+      notes_of("constexpr int size = 1'000; enum Small : uint8_t { top = 0b11 }; bool yes = true; int* none = nullptr;",
+               "[[maybe_unused]] struct { int a, b[2]; } s = {}; int zero = {}; nullptr_t null = nullptr; "
+               "static_assert(size > 1);"
+               "note(size, sizeof top, yes + true, none == null, !none, s.b[1] + zero, sizeof true);"),
+      (Notes{1000, 1, 2, 1, 1, 0, 1}));
+  EXPECT_EQ(notes_of("int x, *some = &x, *none; constexpr struct { int a, b[2]; } c = {1, {2, 3}};",
+                     "constexpr long two = 2; note(some != nullptr, none == nullptr, (bool)nullptr, c.b[x + 1] * two);"
+                     "some = x ? some : nullptr; note(!some);"),
+            (Notes{1, 1, 0, 6, 1}));
+  // Older C would take these for int without a word.
+  EXPECT_EQ(notes_of("uint64_t wide = 1ULL << 40;", "auto copy = wide; note(copy);"), Notes{1LL << 40});
+  EXPECT_EQ(notes_of("uint8_t byte = 255;", "const auto copy = byte; note(sizeof copy);"), Notes{1});
+  EXPECT_EQ(notes_of("typedef int bool; old(x) { auto int y = x; auto unsigned z = 1; return y + z; }",
+                     "bool two = 2; note(old(two));"),
+            Notes{3});
+  EXPECT_PRED2(has_part, refusal_of({.generated = {{"a.c", "old(x) { auto y = 1LL; return y; }"}}}), "needs C23");
+  EXPECT_PRED2(has_part, refusal_of({.generated = {{"a.c", "char text[] = {\n#embed <stddef.h>\n};"}}}), "a.c:2:");
+}
+
 TEST(FrontEnd, FindsTheStructAroundAMember) {
   EXPECT_EQ(
       notes_of("struct N { int key; struct L { struct L* next; } link; } nodes[2] = {{7, {&nodes[1].link}}, {8}};",

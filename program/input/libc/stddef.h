@@ -6,4 +6,8 @@ typedef long long max_align_t;
 #ifndef NULL
 #define NULL ((void*)0)
 #endif
+#if __STDC_VERSION__ >= 202311L
+typedef typeof(nullptr) nullptr_t;
+#define unreachable() __builtin_unreachable()
+#endif
 #define offsetof(type, member) __builtin_offsetof(type, member)
