@@ -8,7 +8,7 @@ dependencies:
   - libz3=5.1.0
   - libtorch=2.14.1=cpu*
   - libboost-devel>=1.91
-  - fmt>=12.1
+  - fmt>=12.1  # libtorch decides which
   - gtest>=1.18
   - cli11>=2.7
   - clangdev=22.1
