@@ -7,11 +7,12 @@ find_library(ZLIB_LIBRARY z REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
 
 set(archives
-    clangTooling clangFrontend clangDriver clangOptions clangParse clangSerialization clangSema clangAPINotes clangAnalysisLifetimeSafety clangAnalysis
-    clangASTMatchers clangEdit clangSupport clangAST clangLex clangBasic LLVMWindowsDriver LLVMOption LLVMFrontendOpenMP
-    LLVMFrontendOffloading LLVMFrontendHLSL LLVMFrontendDirective LLVMScalarOpts LLVMTransformUtils LLVMAnalysis LLVMProfileData LLVMSymbolize
-    LLVMDebugInfoDWARF LLVMObject LLVMTextAPI LLVMMCParser LLVMMC LLVMIRReader LLVMAsmParser LLVMBitReader LLVMCore
-    LLVMRemarks LLVMBitstreamReader LLVMBinaryFormat LLVMTargetParser LLVMSupport LLVMDemangle)
+    clangTooling clangFrontend clangDriver clangOptions clangParse clangSerialization clangSema clangAPINotes
+    clangAnalysisLifetimeSafety clangAnalysis clangASTMatchers clangEdit clangSupport clangAST clangLex clangBasic
+    LLVMWindowsDriver LLVMOption LLVMFrontendOpenMP LLVMFrontendOffloading LLVMFrontendHLSL LLVMFrontendDirective
+    LLVMScalarOpts LLVMTransformUtils LLVMAnalysis LLVMProfileData LLVMSymbolize LLVMDebugInfoDWARF
+    LLVMDebugInfoDWARFLowLevel LLVMObject LLVMTextAPI LLVMMCParser LLVMMC LLVMIRReader LLVMAsmParser LLVMBitReader
+    LLVMCore LLVMRemarks LLVMBitstreamReader LLVMBinaryFormat LLVMTargetParser LLVMSupport LLVMDemangle)
 list(TRANSFORM archives REPLACE "(.+)" "${clang_root}/lib/lib\\1.a")
 
 add_library(proviso_clang_archives INTERFACE)
