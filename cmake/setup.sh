@@ -5,7 +5,8 @@
 
 # The system route takes GCC and CMake from PATH, since Debian's own are too old.
 debian_packages=(ninja-build libboost1.81-dev libfmt-dev libgtest-dev libcli11-dev nlohmann-json3-dev
-  libz3-dev libtorch-dev graphviz libclang-22-dev llvm-22-dev libzstd-dev zlib1g-dev)
+  libz3-dev graphviz libclang-22-dev llvm-22-dev libzstd-dev zlib1g-dev)
+[[ ${PROVISO_CMAKE_ARGS:-} == *PROVISO_TORCH=OFF* ]] || debian_packages+=(libtorch-dev)
 
 # One at a time, since apt fails where another is at work. A service that apt starts must not inherit the lock.
 install_debian() {
@@ -51,6 +52,16 @@ else
   install_debian "${debian_packages[@]}" || exit 2
   toolchain=(-DCMAKE_CXX_COMPILER=g++)
 fi
+
+# Clang and its tools would take the standard library of Debian's older GCC.
+gcc_for_clang() { echo "--gcc-install-dir=$(g++ -print-file-name=)"; }
+
+# For the sanitizers and libFuzzer. Clang instruments code in half the time that GCC takes.
+use_clang() {
+  install_debian clang-22 libclang-rt-22-dev
+  toolchain=(-DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_CXX_FLAGS="$(gcc_for_clang)"
+    -DCMAKE_BUILD_RPATH="$(dirname "$(realpath "$(g++ -print-file-name=libstdc++.so)")")")
+}
 
 # configure FOLDER [CMAKE OPTIONS...]
 configure() {

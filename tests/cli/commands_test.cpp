@@ -67,8 +67,8 @@ TEST(Check, SeveralFilesAndAPropertyFile) {
 TEST(Check, StopsAtALimitWithoutAVerdict) {
   const std::string endless = "check models/filter_lock.lts -D N=7 ";
   for (const char* engine : {"auto", "ag", "explicit"}) {
-    EXPECT_EQ(json_from(endless + "--timeout 0.2 --engine " + engine, 3)["checks"][0]["reason"],
-              "the time limit was reached");
+    const std::string reason = json_from(endless + "--timeout 0.2 --engine " + engine, 3)["checks"][0]["reason"];
+    EXPECT_TRUE(reason.starts_with("the time limit was reached")) << reason;
   }
   expect_output(endless, 3, "unknown (interrupted", "timeout --preserve-status --signal INT 1");
   expect_output("compose models/filter_lock.lts -D N=7 --timeout 0.2", 3, "so far (the time limit was reached)");

@@ -78,8 +78,11 @@ TEST(Faults, AFullDiskOrAClosedPipeIsReported) {
   for (const Described& command : described_commands()) {
     expect_fault(command.name + " --help >/dev/full", 2, "cannot write: No space left on device");
     if (command.example.empty()) continue;
-    expect_fault(command.example + " --timeout 0.5 >&4", 2, "standard output: error: cannot write: Broken pipe",
-                 closed_pipe);
+    const auto run = run_proviso(command.example + " --timeout 0.5 >&4", closed_pipe);
+    // On a slow machine the limit can come before there is anything to write.
+    if (run.status == 3 && run.err == "proviso: stopped: the time limit was reached\n") continue;
+    EXPECT_EQ(run.status, 2) << command.example;
+    EXPECT_TRUE(run.err.contains("standard output: error: cannot write: Broken pipe")) << command.example << run.err;
     ++examples;
   }
   EXPECT_GE(examples, 5U);

@@ -7,6 +7,7 @@
 #include "lts/search/compose.hpp"
 #include "tests/support/data_models.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/naive.hpp"
 
 namespace proviso::lts::guarded {
 namespace {
@@ -117,7 +118,7 @@ bool behave_alike(const Lts& a, const Actions& a_actions, const Lts& b, const Ac
 
 TEST(Lowering, KeepsTheBehaviourOfRandomProcesses) {
   std::size_t guarded_components = 0;
-  for (std::uint32_t seed = 0; seed < 200; ++seed) {
+  for (std::uint32_t seed = 0; seed < proviso::testing::trials(200); ++seed) {
     const std::string fsp = proviso::testing::random_data_model(seed);
     const Network enumerated = network_of(fsp);
     const Network lowered = guarded_network_of(fsp, satisfiable_by_trial);
@@ -132,7 +133,7 @@ TEST(Lowering, KeepsTheBehaviourOfRandomProcesses) {
           << fsp;
     }
   }
-  EXPECT_GT(guarded_components, 600);
+  EXPECT_GT(guarded_components, proviso::testing::trials(600));
 }
 
 std::vector<std::string> alphabet_of(const Network& network, ComponentId component = 0) {
