@@ -87,6 +87,8 @@ Diagnostic Diagnostic::at(const Source& source, std::size_t offset, std::string 
 
 std::string Diagnostic::render(std::string_view severity) const {
   if (line == 0) return fmt::format("{}: {}: {}\n", file.empty() ? "proviso" : file, severity, message);
+  std::string head = fmt::format("{}:{}:{}: {}: {}\n", file, line, column, severity, message);
+  if (source_line.empty()) return head;
   // Generated models can have very long lines: show only what surrounds the caret.
   std::string shown, indent;
   std::size_t character = 0;
@@ -97,7 +99,7 @@ std::string Diagnostic::render(std::string_view severity) const {
     shown += (byte != '\t' && std::iscntrl(static_cast<unsigned char>(byte)) != 0) ? ' ' : byte;
     if (character < column && starts_character(byte)) indent += byte == '\t' ? '\t' : ' ';
   }
-  return fmt::format("{}:{}:{}: {}: {}\n  {}\n  {}^\n", file, line, column, severity, message, shown, indent);
+  return fmt::format("{}  {}\n  {}^\n", head, shown, indent);
 }
 
 InputError::InputError(std::vector<Diagnostic> diagnostics) : diagnostics_(std::move(diagnostics)) {

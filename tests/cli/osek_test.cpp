@@ -67,6 +67,15 @@ TEST(OsekCommand, ModelsAreProved) {
   }
 }
 
+TEST_F(OsekApplication, WarnsOfAResourceThatItsTaskDoesNotList) {
+  const auto done = run("RESOURCE Lock { RESOURCEPROPERTY = STANDARD; };",
+                        "TASK(Main) { GetResource(Lock); ReleaseResource(Lock); TerminateTask(); }");
+  EXPECT_TRUE(
+      done.err.ends_with("app.c:3:14: warning: Main takes Lock, which the OIL file does not list for it, so the "
+                         "ceiling does not count it\n"))
+      << done.err;
+}
+
 TEST_F(OsekApplication, ReportsShowTheRun) {
   const std::string code =
       "int sensor(void);\nTASK(Main) {\n  assert(sensor() != 42);\n  if (0) assert(0);\n  TerminateTask();\n}";
