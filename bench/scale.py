@@ -18,6 +18,7 @@ from harness import Bench, print_table, require, time_median
 class Job:
     command: str  # IN is the input. Other files are in a folder of their own for each size, and later jobs read them.
     status: int = 0
+    leaves_a_memo: bool = False  # A second run would then do less.
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ FAMILIES = [
     Family("log", "rows of CSV", MANY, "in.csv", inputs.log, jobs("synth IN", "synth IN -o out.c")),
     Family("script", "commands of SMT-LIB", SOME, "in.smt2", inputs.script, jobs("solve IN", "solve IN --json")),
     Family("formulas", "formulas to train on for 1,000 episodes", (10, 100, 1000), ".", inputs.formulas,
-           jobs("train IN --episodes 1000 -o out.policy")),
+           [Job("train IN --episodes 1000 -o out.policy", leaves_a_memo=True)]),
 ]
 
 
@@ -102,7 +103,7 @@ def measure(bench: Bench, family: Family, job: Job, size: int, limit: float) -> 
     command, _, saved = job.command.partition(" >")
     words = [str(bench.binary), *command.replace("IN", family.file).split(), "--threads=1", f"--timeout={limit}",
              "--memory=4G"]
-    timing = time_median(words, bench.runs, folder)
+    timing = time_median(words, 1 if job.leaves_a_memo else bench.runs, folder)
     if saved:
         (folder / saved).write_text(timing.output)
     if timing.status == 3:
