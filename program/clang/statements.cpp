@@ -6,6 +6,16 @@
 #include "program/clang/code.hpp"
 
 namespace proviso::program {
+namespace {
+
+/// False for implicit int, under whatever pointers and parentheses.
+bool names_a_type(const clang::VarDecl& variable) {
+  clang::TypeLoc type = variable.getTypeSourceInfo()->getTypeLoc();
+  while (const clang::TypeLoc inner = type.getNextTypeLoc()) type = inner;
+  return type.getBeginLoc().isValid();
+}
+
+}  // namespace
 
 using llvm::cast;
 using llvm::dyn_cast;
@@ -183,8 +193,7 @@ tree::Node CodeTranslator::declarations(const clang::DeclStmt& source) {
       unit_.define(*variable);
       continue;
     }
-    if (variable->getStorageClass() == clang::SC_Auto && variable->hasInit() &&
-        variable->getTypeSpecStartLoc().isInvalid()) {
+    if (variable->getStorageClass() == clang::SC_Auto && variable->hasInit() && !names_a_type(*variable)) {
       unit_.refuse(unit_.place_of(variable->getLocation()), "'auto' without a type needs C23; in older C it means int");
     }
     if (variable->hasAttr<clang::CleanupAttr>()) children.push_back(unsupported(source, "the attribute 'cleanup'"));

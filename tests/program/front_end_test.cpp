@@ -101,8 +101,11 @@ TEST(FrontEnd, ReadsC23IfTheCodeIsNotOlder) {
             (Notes{1, 1, 0, 6, 1}));
   // Older C would take these for int without a word.
   EXPECT_EQ(notes_of("uint64_t wide = 1ULL << 40;", "auto copy = wide; note(copy);"), Notes{1LL << 40});
+  for (const char* body : {"auto* p = &wide; note(*p);", "auto (copy) = wide; note(copy);"}) {
+    EXPECT_EQ(notes_of("uint64_t wide = 1ULL << 40;", body), Notes{1LL << 40}) << body;
+  }
   EXPECT_EQ(notes_of("uint8_t byte = 255;", "const auto copy = byte; note(sizeof copy);"), Notes{1});
-  EXPECT_EQ(notes_of("typedef int bool; old(x) { auto int y = x; auto unsigned z = 1; return y + z; }",
+  EXPECT_EQ(notes_of("typedef int bool; old(x) { auto int y = x; auto unsigned z = 1, *p = &z; return y + *p; }",
                      "bool two = 2; note(old(two));"),
             Notes{3});
   EXPECT_PRED2(has_part, refusal_of({.generated = {{"a.c", "old(x) { auto y = 1LL; return y; }"}}}), "needs C23");
